@@ -1,0 +1,255 @@
+//! What the rules say about one op name.
+
+use super::Category;
+use super::pattern::Pattern;
+use crate::ir::NO_SLOT;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trait {
+    /// The op's definition is known, so a trait that is not listed does not hold.
+    Described,
+    Constant,
+    Isolated,
+    Terminator,
+    GraphRegion,
+    SymbolTable,
+    Function,
+    Call,
+    /// It writes no memory.
+    ReadOnly,
+    /// It only makes sense inside its parent.
+    NeedsParent,
+    /// Its last operands are the first values of its entry block's last arguments.
+    Forwards,
+    /// Its entry block's first argument counts the passes of a loop.
+    Counted,
+    /// What its regions yield comes back as their arguments.
+    Loop,
+    /// All its regions take the same arguments.
+    SharedArguments,
+    /// A terminator whose first operand is a condition.
+    Conditional,
+}
+
+const TRAITS: [(&str, Trait); 15] = [
+    ("described", Trait::Described),
+    ("constant", Trait::Constant),
+    ("isolated", Trait::Isolated),
+    ("terminator", Trait::Terminator),
+    ("graph", Trait::GraphRegion),
+    ("table", Trait::SymbolTable),
+    ("function", Trait::Function),
+    ("call", Trait::Call),
+    ("readonly", Trait::ReadOnly),
+    ("nested", Trait::NeedsParent),
+    ("forwards", Trait::Forwards),
+    ("counted", Trait::Counted),
+    ("loop", Trait::Loop),
+    ("shared", Trait::SharedArguments),
+    ("conditional", Trait::Conditional),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arity {
+    One,
+    Optional,
+    Many,
+}
+
+/// An operand, result or attribute that the op declares.
+#[derive(Clone, Copy, Debug)]
+pub struct Declared {
+    pub slot: u8,
+    pub arity: Arity,
+}
+
+/// How one type follows from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Derivation {
+    /// The element type of a shaped or complex type.
+    Element,
+    /// The same shape with this element type.
+    WithElement(&'static str),
+    /// The tensor with the shape and element type of a memref.
+    Tensor,
+    /// The same shape, with the parts of its complex elements as elements.
+    Real,
+    /// The first parameter of a dialect type, in the same shape: what `!tt.ptr<f32>` points to.
+    Inner,
+    /// The type with this name and the other as its parameter.
+    Wrapped(&'static str),
+    /// Only the tensors in a list of types.
+    Tensors,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum TypeRule {
+    Same(Vec<u8>),
+    Fixed { slot: u8, ty: &'static str },
+    Derived { slot: u8, from: u8, how: Derivation },
+}
+
+/// All that is known about the ops of one name. For an unknown name it is empty but for the category.
+#[derive(Default)]
+pub struct Facts {
+    traits: u32,
+    category: Category,
+    /// The names of operands, results, attributes and bound arguments; all else refers to them by index.
+    slots: Vec<&'static str>,
+    operands: Option<Vec<Declared>>,
+    results: Option<Vec<Declared>>,
+    properties: Option<Vec<Declared>>,
+    defaults: Vec<&'static str>,
+    native: Vec<&'static str>,
+    read_operands: Vec<&'static str>,
+    default_dialect: Option<&'static str>,
+    implicit_terminator: Option<&'static str>,
+    result_region: Option<usize>,
+    pub(crate) type_rules: Vec<TypeRule>,
+    /// Tried in order; the first that fits the text is used.
+    pub(crate) patterns: Vec<Pattern>,
+}
+
+impl Facts {
+    pub(super) fn new(op_name: &str) -> Self {
+        Self { category: Category::guess(op_name), ..Self::default() }
+    }
+
+    pub fn has(&self, property: Trait) -> bool {
+        self.traits & (1 << property as u32) != 0
+    }
+
+    pub fn is_described(&self) -> bool {
+        self.has(Trait::Described)
+    }
+
+    pub fn category(&self) -> Category {
+        self.category
+    }
+
+    pub fn slot_name(&self, slot: u8) -> &'static str {
+        self.slots[slot as usize]
+    }
+
+    pub(crate) fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// In the order of the generic form.
+    pub fn operands(&self) -> Option<&[Declared]> {
+        self.operands.as_deref()
+    }
+
+    pub fn results(&self) -> Option<&[Declared]> {
+        self.results.as_deref()
+    }
+
+    /// The op's own attributes and properties, in the order in which bytecode stores them.
+    pub fn properties(&self) -> Option<&[Declared]> {
+        self.properties.as_deref()
+    }
+
+    /// The attributes that every such op has, whether or not the text shows them.
+    pub fn defaults(&self) -> impl Iterator<Item = &'static str> {
+        self.defaults.iter().copied()
+    }
+
+    /// Whether this is a property that the generic form prints but that is no attribute.
+    pub fn is_native(&self, name: &str) -> bool {
+        self.native.contains(&name)
+    }
+
+    /// Whether the op only reads the buffer that it takes as this operand.
+    pub fn only_reads(&self, operand: Option<&str>) -> bool {
+        self.has(Trait::ReadOnly) || operand.is_some_and(|name| self.read_operands.contains(&name))
+    }
+
+    /// The dialect of the ops in its regions whose names have no prefix.
+    pub fn default_dialect(&self) -> Option<&'static str> {
+        self.default_dialect
+    }
+
+    /// The terminator that its blocks have if the text gives none.
+    pub fn implicit_terminator(&self) -> Option<&'static str> {
+        self.implicit_terminator
+    }
+
+    /// The one region whose terminator gives the results, if not all do.
+    pub fn result_region(&self) -> Option<usize> {
+        self.result_region
+    }
+
+    pub(super) fn slot(&mut self, name: &'static str) -> u8 {
+        let index = self.slots.iter().position(|&other| other == name).unwrap_or_else(|| {
+            self.slots.push(name);
+            self.slots.len() - 1
+        });
+        assert!(index < NO_SLOT as usize, "too many names in one rule");
+        index as u8
+    }
+
+    /// Adds one word of a rule. Of two lists or settings the first stays, so specific rules come first.
+    pub(super) fn add(&mut self, word: &'static str) -> Result<(), String> {
+        let Some((key, value)) = word.split_once('=') else {
+            let &(_, property) = TRAITS.iter().find(|(name, _)| *name == word).ok_or(format!("no trait `{word}`"))?;
+            self.traits |= 1 << property as u32;
+            return Ok(());
+        };
+        let list = value.split(',').filter(|name| !name.is_empty());
+        match key {
+            "in" if self.operands.is_none() => self.operands = Some(self.declare(list)),
+            "out" if self.results.is_none() => self.results = Some(self.declare(list)),
+            "props" if self.properties.is_none() => self.properties = Some(self.declare(list)),
+            "in" | "out" | "props" => {}
+            "has" => self.defaults.extend(list.filter(|name| !self.defaults.contains(name)).collect::<Vec<_>>()),
+            "native" => self.native.extend(list),
+            "reads" => self.read_operands.extend(list),
+            "dialect" => self.default_dialect = self.default_dialect.or(Some(value)),
+            "ends" => self.implicit_terminator = self.implicit_terminator.or(Some(value)),
+            "yields" => self.result_region = Some(value.parse().map_err(|_| format!("`{value}` is no region number"))?),
+            "category" => self.category = Category::named(value).ok_or(format!("no category `{value}`"))?,
+            "same" => {
+                let slots = list.map(|name| self.slot(name)).collect();
+                self.type_rules.push(TypeRule::Same(slots));
+            }
+            _ => {
+                let name = key.strip_prefix('!').ok_or(format!("no setting `{key}`"))?;
+                let rule = self.type_rule(name, value)?;
+                self.type_rules.push(rule);
+            }
+        }
+        Ok(())
+    }
+
+    fn declare(&mut self, names: impl Iterator<Item = &'static str>) -> Vec<Declared> {
+        let declare = |name: &'static str| {
+            let arity = match name.as_bytes().last() {
+                Some(b'*') => Arity::Many,
+                Some(b'?') => Arity::Optional,
+                _ => Arity::One,
+            };
+            Declared { slot: self.slot(name.trim_end_matches(['*', '?'])), arity }
+        };
+        names.map(declare).collect()
+    }
+
+    /// type-rule ::= type | function `(` slot (`,` type)? `)`
+    fn type_rule(&mut self, name: &'static str, value: &'static str) -> Result<TypeRule, String> {
+        let slot = self.slot(name);
+        let Some((function, arguments)) = value.strip_suffix(')').and_then(|call| call.split_once('(')) else {
+            return Ok(TypeRule::Fixed { slot, ty: value });
+        };
+        let (from, extra) = arguments.split_once(',').unwrap_or((arguments, ""));
+        let how = match function {
+            "element" => Derivation::Element,
+            "like" => Derivation::WithElement(extra),
+            "tensor" => Derivation::Tensor,
+            "real" => Derivation::Real,
+            "inner" => Derivation::Inner,
+            "wrap" => Derivation::Wrapped(extra),
+            "tensors" => Derivation::Tensors,
+            _ => return Err(format!("no type function `{function}`")),
+        };
+        Ok(TypeRule::Derived { slot, from: self.slot(from), how })
+    }
+}

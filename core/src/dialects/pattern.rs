@@ -1,0 +1,188 @@
+//! The custom syntax of an op, compiled to steps for a backtracking matcher.
+
+use super::Facts;
+use super::table::Macros;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// `word`, or any punctuation
+    Literal(&'static str),
+    /// `%name`
+    Operand(u8),
+    /// `%%name`: an argument of a region
+    Argument(u8),
+    /// `$name`
+    Attribute(u8),
+    /// `@name`
+    Symbol(u8),
+    /// `{name}`
+    Dictionary(u8),
+    /// `+name`: an attribute that takes no text here
+    Mark(u8),
+    /// `name=((` and its `))`: an attribute whose text is all that the group matches
+    Open,
+    Close(u8),
+    /// `!name` or `!name<!prefix>`, the prefix being what a type that is printed from its `<` lacks
+    Type(u8, &'static str),
+    /// `^`
+    Successor,
+    /// `{}`
+    Region,
+    /// One token of `...name`; a value is an operand of that name
+    Any(u8),
+    /// Goes on, and if that fails, goes to the given step.
+    Try(usize),
+    /// Goes to the given step, and if that fails, goes on.
+    Prefer(usize),
+    Jump(usize),
+}
+
+pub struct Pattern {
+    pub steps: Vec<Step>,
+}
+
+/// Splits a rule's text into words, and replaces each `&name(a,b)` by the words of that macro.
+pub(super) fn expand(text: &'static str, macros: &Macros) -> Result<Vec<&'static str>, String> {
+    let mut words = Vec::new();
+    for word in text.split_ascii_whitespace() {
+        let Some(call) = word.strip_prefix('&').filter(|call| !call.is_empty()) else {
+            words.push(word);
+            continue;
+        };
+        let (name, arguments) = call.trim_end_matches(')').split_once('(').unwrap_or((call, ""));
+        let &(parameters, body) = macros.get(name).ok_or(format!("no macro `{name}`"))?;
+        let pairs = parameters.split(',').zip(arguments.split(',').chain(std::iter::repeat("_")));
+        // Facts live as long as the program, and each op name is compiled once.
+        let body = match parameters {
+            "" => body,
+            _ => pairs.fold(body.to_owned(), |body, (parameter, argument)| body.replace(parameter, argument)).leak(),
+        };
+        words.extend(expand(body, macros)?);
+    }
+    Ok(words)
+}
+
+impl Pattern {
+    pub(super) fn compile(words: &[&'static str], facts: &mut Facts) -> Result<Self, String> {
+        let mut compiler = Compiler { words, facts };
+        let steps = compiler.choice()?;
+        match compiler.words.first() {
+            Some(word) => Err(format!("`{word}` closes no group")),
+            None => Ok(Self { steps }),
+        }
+    }
+
+    pub fn binds_arguments(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Argument(_) | Step::Any(_)))
+    }
+
+    pub fn has_literal(&self, word: &str) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Literal(literal) if *literal == word))
+    }
+}
+
+struct Compiler<'a> {
+    words: &'a [&'static str],
+    facts: &'a mut Facts,
+}
+
+impl Compiler<'_> {
+    /// choice ::= item* (`|` item*)*
+    fn choice(&mut self) -> Result<Vec<Step>, String> {
+        let mut first = Vec::new();
+        while let Some((&word, rest)) = self.words.split_first().filter(|(word, _)| !word.starts_with("))")) {
+            self.words = rest;
+            if word == "|" {
+                let second = self.choice()?;
+                let (middle, end) = (first.len() + 2, first.len() + 2 + second.len());
+                let mut steps = join(vec![Step::Try(middle)], first);
+                steps.push(Step::Jump(end));
+                return Ok(join(steps, second));
+            }
+            first = join(first, self.item(word)?);
+        }
+        Ok(first)
+    }
+
+    fn item(&mut self, word: &'static str) -> Result<Vec<Step>, String> {
+        if let Some(name) = word.strip_suffix("((") {
+            return self.group(name.strip_suffix('='));
+        }
+        if let Some(name) = word.strip_prefix("...") {
+            return Ok(vec![Step::Prefer(3), Step::Any(self.slot(name)), Step::Jump(0)]);
+        }
+        let name_start = word.find(|c: char| c.is_ascii_alphabetic() || c == '_').unwrap_or(0);
+        let (sigil, name) = word.split_at(name_start);
+        let bare = name.trim_end_matches(['*', '?']);
+        let step = match sigil {
+            "%" => Step::Operand(self.slot(bare)),
+            "%%" => Step::Argument(self.slot(bare)),
+            "$" => Step::Attribute(self.slot(bare)),
+            "@" => Step::Symbol(self.slot(bare)),
+            "{" => Step::Dictionary(self.slot(bare.trim_end_matches('}'))),
+            "+" => Step::Mark(self.slot(bare)),
+            "!" => {
+                let (name, prefix) = bare.trim_end_matches('>').split_once('<').unwrap_or((bare, ""));
+                Step::Type(self.slot(name), prefix)
+            }
+            _ if word == "^" => return Ok(vec![Step::Successor]),
+            _ if word == "{}" => return Ok(vec![Step::Region]),
+            _ => return Ok(vec![Step::Literal(word.trim_matches('`'))]),
+        };
+        Ok(match &name[bare.len()..] {
+            "*" => list(vec![step]),
+            "?" => optional(vec![step]),
+            _ => vec![step],
+        })
+    }
+
+    /// group ::= (name `=`)? `((` choice `))` (`?` | `*` | `,`)?
+    fn group(&mut self, attribute: Option<&'static str>) -> Result<Vec<Step>, String> {
+        let mut body = self.choice()?;
+        let (&close, rest) = self.words.split_first().ok_or("a group is not closed")?;
+        self.words = rest;
+        if let Some(name) = attribute {
+            body = join(vec![Step::Open], body);
+            body.push(Step::Close(self.slot(name)));
+        }
+        match close {
+            "))" => Ok(body),
+            "))?" => Ok(optional(body)),
+            "))*" => Ok(repeated(body)),
+            "))," => Ok(list(body)),
+            _ => Err(format!("`{close}` is no way to close a group")),
+        }
+    }
+
+    fn slot(&mut self, name: &'static str) -> u8 {
+        self.facts.slot(if name.is_empty() { "_" } else { name })
+    }
+}
+
+/// Appends `tail`, whose jumps count from its own start.
+fn join(mut head: Vec<Step>, tail: Vec<Step>) -> Vec<Step> {
+    let shift = head.len();
+    head.extend(tail.into_iter().map(|step| match step {
+        Step::Try(to) => Step::Try(to + shift),
+        Step::Prefer(to) => Step::Prefer(to + shift),
+        Step::Jump(to) => Step::Jump(to + shift),
+        other => other,
+    }));
+    head
+}
+
+fn optional(body: Vec<Step>) -> Vec<Step> {
+    join(vec![Step::Try(body.len() + 1)], body)
+}
+
+fn repeated(body: Vec<Step>) -> Vec<Step> {
+    let mut steps = join(vec![Step::Try(body.len() + 2)], body);
+    steps.push(Step::Jump(0));
+    steps
+}
+
+/// Any number of `item`, with commas between them.
+fn list(item: Vec<Step>) -> Vec<Step> {
+    let more = repeated(join(vec![Step::Literal(",")], item.clone()));
+    optional(join(item, more))
+}

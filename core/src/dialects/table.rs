@@ -1,0 +1,106 @@
+//! The rules of all dialects, indexed by op name. A rule is compiled when an op that it names is first met.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::Facts;
+use super::pattern::Pattern;
+
+/// The files of `rules/`, joined by the build script, with the generated one last.
+const RULES: &str = include_str!(concat!(env!("OUT_DIR"), "/all.rules"));
+
+#[derive(Default)]
+struct Table {
+    /// The text after the names of each rule.
+    by_name: FxHashMap<&'static str, Vec<&'static str>>,
+    /// Rules whose name holds a star, by dialect: what comes before the star, what after, and the rule.
+    wildcards: FxHashMap<&'static str, Vec<(&'static str, &'static str, &'static str)>>,
+    macros: Macros,
+}
+
+/// The parameters and the body of each `&name`.
+pub type Macros = FxHashMap<&'static str, (&'static str, &'static str)>;
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let mut table = Table::default();
+    for (names, rule) in RULES.lines().filter_map(|line| line.split_once(" ;")) {
+        if let Some(head) = names.strip_prefix('&') {
+            let (name, parameters) = head.trim_end_matches(')').split_once('(').unwrap_or((head, ""));
+            table.macros.insert(name, (parameters, rule));
+            continue;
+        }
+        for name in names.split_ascii_whitespace() {
+            match name.split_once('*') {
+                Some((head, tail)) => table.wildcards.entry(dialect(head)).or_default().push((head, tail, rule)),
+                None => table.by_name.entry(name).or_default().push(rule),
+            }
+        }
+    }
+    table
+});
+
+fn dialect(name: &str) -> &str {
+    name.split_once('.').map_or("", |(dialect, _)| dialect)
+}
+
+fn rules_for(name: &str) -> impl Iterator<Item = &'static str> {
+    let wildcards = TABLE.wildcards.get(dialect(name)).into_iter().flatten();
+    let matching = wildcards.filter(|(head, tail, _)| name.strip_prefix(head).is_some_and(|rest| rest.ends_with(tail)));
+    TABLE.by_name.get(name).into_iter().flatten().copied().chain(matching.map(|&(_, _, rule)| rule))
+}
+
+/// Whether any rule covers this op name.
+pub fn is_known(name: &str) -> bool {
+    rules_for(name).next().is_some()
+}
+
+/// The facts about an op name.
+pub fn facts(name: &str) -> Rc<Facts> {
+    thread_local! {
+        static COMPILED: RefCell<FxHashMap<Box<str>, Rc<Facts>>> = RefCell::default();
+    }
+    COMPILED.with_borrow_mut(|compiled| {
+        if let Some(facts) = compiled.get(name) {
+            return Rc::clone(facts);
+        }
+        let facts = Rc::new(compile(name).expect("a test compiles every rule"));
+        compiled.insert(name.into(), Rc::clone(&facts));
+        facts
+    })
+}
+
+/// rule ::= names `;` facts (`;` pattern)*
+fn compile(name: &str) -> Result<Facts, String> {
+    let mut facts = Facts::new(name);
+    for rule in rules_for(name) {
+        let mut fields = rule.split(" ;");
+        let words = fields.next().unwrap_or_default();
+        for word in super::pattern::expand(words, &TABLE.macros)? {
+            facts.add(word)?;
+        }
+        for text in fields {
+            let pattern = Pattern::compile(&super::pattern::expand(text, &TABLE.macros)?, &mut facts)?;
+            facts.patterns.push(pattern);
+        }
+    }
+    Ok(facts)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_rule_compiles() {
+        let wildcards = TABLE.wildcards.values().flatten().map(|(head, tail, _)| format!("{head}x{tail}"));
+        let names: Vec<_> = TABLE.by_name.keys().map(|name| name.to_string()).chain(wildcards).collect();
+        assert!(names.len() > 10);
+        let errors: Vec<_> =
+            names.iter().filter_map(|name| Some(format!("{name}: {}", compile(name).err()?))).collect();
+        assert_eq!(errors, [""; 0]);
+        assert_eq!(RULES.lines().find(|line| !line.contains(" ;")), None, "a rule has no ` ;`");
+    }
+}

@@ -1,0 +1,96 @@
+//! Removes what terminals and CI systems add to a text, and remembers where, so that columns stay true.
+
+use winnow::combinator::{alt, delimited, opt, repeat};
+use winnow::error::EmptyError;
+use winnow::prelude::*;
+use winnow::token::{one_of, take_till, take_while};
+
+use crate::Span;
+
+type Parsed = Result<(), EmptyError>;
+
+/// Bytes were removed just before offset `at` of the clean text, `total` of them since its start.
+pub struct Cut {
+    pub at: u32,
+    pub total: u32,
+}
+
+pub fn clean(text: String) -> (String, Vec<Cut>) {
+    let noise = find_noise(text.as_bytes());
+    if noise.is_empty() {
+        return (text, Vec::new());
+    }
+    let mut clean = String::with_capacity(text.len());
+    let mut cuts = Vec::with_capacity(noise.len());
+    let mut from = 0;
+    for span in noise {
+        clean.push_str(&text[from..span.start as usize]);
+        from = span.end as usize;
+        cuts.push(Cut { at: clean.len() as u32, total: (from - clean.len()) as u32 });
+    }
+    clean.push_str(&text[from..]);
+    (clean, cuts)
+}
+
+fn find_noise(text: &[u8]) -> Vec<Span> {
+    let mut noise = Vec::new();
+    let mut rest = text;
+    let mut at_line_start = true;
+    loop {
+        let start = text.len() - rest.len();
+        let found = match rest.first() {
+            Some(b'\x1b') => opt(escape).parse_next(&mut rest),
+            Some(b' ' | b'%') | None => Ok(None),
+            Some(_) if at_line_start => opt(timestamp).parse_next(&mut rest),
+            Some(_) => Ok(None),
+        };
+        if found == Ok(Some(())) {
+            noise.push(Span::new(start, text.len() - rest.len()));
+            continue;
+        }
+        let skip = usize::from(rest.first() == Some(&b'\x1b'));
+        let Some(next) = memchr::memchr2(b'\n', b'\x1b', &rest[skip..]).map(|at| at + skip) else { return noise };
+        at_line_start = rest[next] == b'\n';
+        rest = &rest[next + usize::from(at_line_start)..];
+    }
+}
+
+/// escape ::= ESC `[` parameters final | ESC `]` text (BEL | ESC `\`) | ESC `(` letter
+fn escape(input: &mut &[u8]) -> Parsed {
+    let control = (b'[', take_while(0.., 0x20..=0x3f), one_of(0x40..=0x7e)).void();
+    let link = (b']', take_till(0.., [7, 0x1b, b'\n']), alt(("\x07", "\x1b\\"))).void();
+    let charset = (b'(', one_of(b'A'..=b'Z')).void();
+    (0x1b, alt((control, link, charset))).void().parse_next(input)
+}
+
+/// The stamp that a log puts before each line, with the blank after it.
+fn timestamp(input: &mut &[u8]) -> Parsed {
+    let field = || (take_till(1..200, [b'\t', b'\n']), b'\t').void();
+    let github_cli = (field(), field(), opt("\u{feff}"), date_and_time).void();
+    let gitlab_stream = (b' ', digits(2), one_of([b'O', b'E']), opt(b'+'));
+    let glog_place = (take_till(1..200, [b']', b'\n']), b']');
+    let glog = (one_of([b'I', b'W', b'E', b'F']), digits(4), b' ', time, glog_place).void();
+    let docker = (b'#', take_while(1..5, b'0'..=b'9'), b' ', take_while(1..8, b'0'..=b'9'), fraction).void();
+    let bracketed = delimited(b'[', date_and_time, b']');
+    let stamp = alt(((date_and_time, opt(gitlab_stream)).void(), bracketed, glog, docker, github_cli));
+    (stamp, opt(b' ')).void().parse_next(input)
+}
+
+fn date_and_time(input: &mut &[u8]) -> Parsed {
+    let dash = || one_of([b'-', b'/']);
+    let date = (digits(4), dash(), digits(2), dash(), digits(2), one_of([b'T', b' ']));
+    let offset = (one_of([b'+', b'-']), digits(2), opt(b':'), digits(2)).void();
+    (opt(date), time, opt(alt((b'Z'.void(), offset)))).void().parse_next(input)
+}
+
+fn time(input: &mut &[u8]) -> Parsed {
+    (digits(2), repeat::<_, _, (), _, _>(2, (b':', digits(2))), opt(fraction)).void().parse_next(input)
+}
+
+fn fraction(input: &mut &[u8]) -> Parsed {
+    (one_of([b'.', b',']), take_while(1..10, b'0'..=b'9')).void().parse_next(input)
+}
+
+fn digits<'a>(count: usize) -> impl Parser<&'a [u8], &'a [u8], EmptyError> {
+    take_while(count, b'0'..=b'9')
+}

@@ -1,0 +1,125 @@
+//! Splits a text into the parts that share no names, and finds the diagnostics between them.
+
+use super::DumpHeader;
+use crate::Span;
+
+/// A chunk between `// -----` lines, a dump of a pass log, a fenced block, or an op that a diagnostic quotes.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub span: Span,
+    pub dump: Option<DumpHeader>,
+}
+
+/// Returns the documents and the diagnostics.
+pub fn split(text: &str, line_starts: &[u32]) -> (Vec<Document>, Vec<Span>) {
+    let mut splitter = Splitter { text, line_starts, start: 0, dump: None, documents: vec![], diagnostics: vec![] };
+    let mut fences = Vec::new();
+    let mut index = 0;
+    while index < line_starts.len() {
+        let line = splitter.line(index).trim_ascii_start();
+        match line.as_bytes().first() {
+            Some(b'`' | b'~') if line.starts_with("```") || line.starts_with("~~~") => {
+                fences.push(line_starts[index]);
+                let dump = splitter.dump.clone().filter(|_| splitter.is_blank_before(index));
+                splitter.cut_at_line(index, dump);
+            }
+            Some(b'/' | b'*') => match DumpHeader::parse(line, index as u32 + 1) {
+                Some(header) => splitter.cut_at_line(index, Some(header)),
+                None if is_chunk_marker(line) => splitter.cut_at_line(index, None),
+                None => {}
+            },
+            Some(b'%' | b'}' | b'"' | b'#') | None => {}
+            Some(_) => index = splitter.diagnostic(index).unwrap_or(index),
+        }
+        index += 1;
+    }
+    splitter.cut(text.len(), text.len(), None);
+    // With fences in pairs the text is Markdown, and what lies outside them is prose.
+    if !fences.is_empty() && fences.len() % 2 == 0 {
+        splitter.documents.retain(|document| fences.partition_point(|&at| at < document.span.start) % 2 == 1);
+    }
+    (splitter.documents, splitter.diagnostics)
+}
+
+fn is_chunk_marker(line: &str) -> bool {
+    line.trim_ascii_end() == "// -----"
+}
+
+struct Splitter<'a> {
+    text: &'a str,
+    line_starts: &'a [u32],
+    /// Where the open document starts, and its header.
+    start: usize,
+    dump: Option<DumpHeader>,
+    documents: Vec<Document>,
+    diagnostics: Vec<Span>,
+}
+
+impl<'a> Splitter<'a> {
+    fn line_start(&self, index: usize) -> usize {
+        self.line_starts.get(index).map_or(self.text.len(), |&start| start as usize)
+    }
+
+    fn line(&self, index: usize) -> &'a str {
+        &self.text[self.line_start(index)..self.line_start(index + 1)]
+    }
+
+    fn is_blank_before(&self, index: usize) -> bool {
+        self.text[self.start..self.line_start(index)].trim_ascii_start().is_empty()
+    }
+
+    /// Ends the open document at `end`, and opens the next at `next`.
+    fn cut(&mut self, end: usize, next: usize, dump: Option<DumpHeader>) {
+        let document = Document { span: Span::new(self.start, end), dump: std::mem::replace(&mut self.dump, dump) };
+        if !document.span.is_empty() || document.dump.is_some() {
+            self.documents.push(document);
+        }
+        self.start = next;
+    }
+
+    fn cut_at_line(&mut self, index: usize, dump: Option<DumpHeader>) {
+        self.cut(self.line_start(index), self.line_start(index + 1), dump);
+    }
+
+    /// Takes the diagnostic that starts at this line, if one does, and returns its last line.
+    fn diagnostic(&mut self, index: usize) -> Option<usize> {
+        const QUOTE: &str = "see current operation:";
+        let line = self.line(index);
+        let message = diagnostic_message(line)?;
+        if let Some(op) = message.strip_prefix(QUOTE) {
+            let first = index + usize::from(op.trim_ascii().is_empty());
+            let last = self.last_line_of_op(first);
+            let end = self.line_start(last + 1);
+            self.cut(self.line_start(index), self.line_start(index + 1) - op.len(), None);
+            self.cut(end, end, None);
+            return Some(last);
+        }
+        let is_caret = |line: &str| line.contains('^') && line.chars().all(|c| " \t\r\n^~|".contains(c));
+        let last = if is_caret(self.line(index + 2)) { index + 2 } else { index };
+        self.diagnostics.push(Span::new(self.line_start(index), self.line_start(last + 1)));
+        Some(last)
+    }
+
+    /// A quoted op is printed from the left margin, so that is where its regions close.
+    fn last_line_of_op(&self, first: usize) -> usize {
+        let goes_on = |index: usize| {
+            let line = self.line(index);
+            line.trim_ascii_end().ends_with('{') || (index > first && line.starts_with([' ', '^']))
+        };
+        (first..self.line_starts.len()).find(|&index| !goes_on(index)).unwrap_or(self.line_starts.len())
+    }
+}
+
+/// The message of `FILE:LINE:COLUMN: error: message` or `loc(...): note: message`.
+fn diagnostic_message(line: &str) -> Option<&str> {
+    let head = &line[..line.floor_char_boundary(1000)];
+    memchr::memchr_iter(b':', head.as_bytes()).find_map(|colon| {
+        let place = ["error", "warning", "note", "remark"].iter().find_map(|kind| head[..colon].strip_suffix(kind))?;
+        let is_place = |place: &str| {
+            let is_one_word = !place.contains(['"', '%', '=', '{']) && !place.contains("//") && !place.starts_with(' ');
+            is_one_word || place.starts_with("loc(")
+        };
+        let is_diagnostic = place.is_empty() || place.strip_suffix(": ").is_some_and(is_place);
+        is_diagnostic.then(|| line[colon + 1..].trim_start_matches(' '))
+    })
+}

@@ -1,0 +1,159 @@
+//! Bytes to text to documents: a file as people really save it, made ready for the parser.
+
+mod clean;
+mod documents;
+mod dump_header;
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::{error, fmt};
+
+pub use documents::Document;
+pub use dump_header::DumpHeader;
+
+use crate::Span;
+
+/// The longest text that opens. Offsets are 32 bits wide, and a browser allows no larger allocation.
+pub const MAX_TEXT_BYTES: usize = 2_000_000_000;
+
+/// Why a file does not open at all.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    TooLarge,
+    TooDeep { line: u32 },
+    BadGzip(String),
+    BadBytecode(String),
+    NotMlir { hint: Option<&'static str> },
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLarge => write!(f, "the text is larger than the limit of {} GB", MAX_TEXT_BYTES / 1_000_000_000),
+            Self::TooDeep { line } => {
+                write!(f, "line {line}: regions are nested deeper than the limit of {}", crate::syntax::MAX_NESTING)
+            }
+            Self::BadGzip(cause) => write!(f, "the gzip data is damaged: {cause}"),
+            Self::BadBytecode(cause) => write!(f, "the MLIR bytecode cannot be read: {cause}"),
+            Self::NotMlir { hint: Some(hint) } => write!(f, "this is not MLIR: {hint}"),
+            Self::NotMlir { hint: None } => write!(f, "this is not MLIR: no operation was found in it"),
+        }
+    }
+}
+
+impl error::Error for Refusal {}
+
+/// A place in the file as it was saved. Both count from 1, the column in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// The text of one file, less colour codes and timestamps, and the documents in it.
+pub struct Source {
+    name: String,
+    text: String,
+    line_starts: Vec<u32>,
+    cuts: Vec<clean::Cut>,
+    documents: Vec<Document>,
+    diagnostics: Vec<Span>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, mut bytes: Vec<u8>) -> Result<Self, Refusal> {
+        if bytes.starts_with(b"\x1f\x8b") {
+            bytes = gunzip(&bytes)?;
+        }
+        if bytes.len() > MAX_TEXT_BYTES {
+            return Err(Refusal::TooLarge);
+        }
+        if bytes.starts_with(b"ML\xefR") {
+            return Err(Refusal::BadBytecode("convert it to text with `mlir-opt FILE -o FILE.mlir`".into()));
+        }
+        let (text, cuts) = clean::clean(decode(bytes));
+        if text.len() > MAX_TEXT_BYTES {
+            return Err(Refusal::TooLarge);
+        }
+        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
+        let line_starts: Vec<u32> = [0].into_iter().chain(breaks).collect();
+        let (documents, diagnostics) = documents::split(&text, &line_starts);
+        Ok(Self { name: name.into(), text, line_starts, cuts, documents, diagnostics })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The stretches of text that are read independently: chunks, dumps, fenced blocks.
+    pub fn documents(&self) -> &[Document] {
+        &self.documents
+    }
+
+    /// The compiler diagnostics in the text, in order. The parser steps over them.
+    pub(crate) fn diagnostics(&self) -> &[Span] {
+        &self.diagnostics
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.line_starts.len() as u32
+    }
+
+    /// The line that holds `offset`, counted from 1.
+    pub fn line_at(&self, offset: u32) -> u32 {
+        self.line_starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    /// A line without its line break; empty past the end.
+    pub fn line_span(&self, line: u32) -> Span {
+        let start_of = |line: u32| self.line_starts.get(line as usize).map_or(self.text.len(), |&start| start as usize);
+        let start = start_of(line.saturating_sub(1));
+        Span::new(start, start + self.text[start..start_of(line)].trim_end_matches(['\n', '\r']).len())
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        let line = self.line_at(offset);
+        let start = self.line_starts[line as usize - 1];
+        let cut_before = |offset: u32| {
+            let count = self.cuts.partition_point(|cut| cut.at < offset);
+            self.cuts[..count].last().map_or(0, |cut| cut.total)
+        };
+        Position { line, column: offset - start + 1 + cut_before(offset + 1) - cut_before(start) }
+    }
+
+    /// The refusal for a text in which the parser found no op.
+    pub(crate) fn not_mlir(&self) -> Refusal {
+        const KINDS: [(&str, &str); 6] = [
+            ("\ndefine ", "it looks like LLVM IR, which `mlir-translate --import-llvm` converts"),
+            ("; ModuleID", "it looks like LLVM IR, which `mlir-translate --import-llvm` converts"),
+            ("HloModule ", "it looks like XLA HLO text, which `xla-translate --hlo-text-to-mlir` converts"),
+            ("<html", "it is a web page"),
+            ("7zXZ\0", "it is compressed with xz, so unpack it first"),
+            ("\0", "it is a binary file"),
+        ];
+        let head = &self.text[..self.text.floor_char_boundary(1 << 16)];
+        Refusal::NotMlir { hint: KINDS.iter().find(|(sign, _)| head.contains(sign)).map(|&(_, hint)| hint) }
+    }
+}
+
+fn gunzip(packed: &[u8]) -> Result<Vec<u8>, Refusal> {
+    let mut bytes = Vec::new();
+    let mut decoder = flate2::read::MultiGzDecoder::new(packed).take(MAX_TEXT_BYTES as u64 + 1);
+    decoder.read_to_end(&mut bytes).map_err(|error| Refusal::BadGzip(error.to_string()))?;
+    Ok(bytes)
+}
+
+fn decode(mut bytes: Vec<u8>) -> String {
+    match encoding_rs::UTF_8.decode(&bytes).0 {
+        Cow::Owned(text) => text,
+        // Keep the buffer: a copy would double the memory that a large file needs.
+        Cow::Borrowed(text) => {
+            bytes.drain(..bytes.len() - text.len());
+            String::from_utf8(bytes).expect("the decoder borrowed it as UTF-8")
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! What can be asked of an op.
+
+use std::borrow::Cow;
+use std::iter;
+
+use super::handles::present;
+use super::{Block, BlockId, Chunk, Form, NO_SLOT, Op, OpId, Region, RegionId, Value};
+use crate::Span;
+use crate::dialects::{Facts, Trait};
+use crate::input::Position;
+
+/// An attribute or property under its name in generic form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Attribute<'a> {
+    pub name: &'a str,
+    /// As the text spells it. Empty for a unit attribute and for one that the syntax hides or spreads out.
+    pub value: &'a str,
+}
+
+impl<'a> Op<'a> {
+    /// The full name, such as `func.return`.
+    pub fn name(self) -> &'a str {
+        &self.ir.kinds[self.kind()].name
+    }
+
+    /// A number that all ops of this name share.
+    pub fn kind(self) -> usize {
+        self.data().kind as usize
+    }
+
+    /// Empty for a name with no dot.
+    pub fn dialect(self) -> &'a str {
+        self.name().split_once('.').map_or("", |(dialect, _)| dialect)
+    }
+
+    pub fn facts(self) -> &'a Facts {
+        &self.ir.kinds[self.kind()].facts
+    }
+
+    pub fn has(self, property: Trait) -> bool {
+        self.facts().has(property)
+    }
+
+    /// Whether the text leaves this op out: the top module, or an elided terminator.
+    pub fn is_implicit(self) -> bool {
+        self.data().form == Form::Implicit
+    }
+
+    pub fn is_generic(self) -> bool {
+        self.data().form == Form::Generic
+    }
+
+    /// The op's whole text, regions and location included.
+    pub fn span(self) -> Span {
+        self.data().span
+    }
+
+    pub fn text(self) -> &'a str {
+        self.ir.text(self.span())
+    }
+
+    /// Where the name starts. An elided terminator has the place of its parent.
+    pub fn name_offset(self) -> u32 {
+        self.data().name_at
+    }
+
+    pub fn position(self) -> Position {
+        self.ir.source.position(self.name_offset())
+    }
+
+    /// The trailing `loc(...)`; empty if there is none.
+    pub fn location_span(self) -> Span {
+        Span { start: self.data().location_at, end: self.span().end }
+    }
+
+    /// In the order of the generic form, successor operands included.
+    pub fn operands(self) -> impl DoubleEndedIterator<Item = Value<'a>> + ExactSizeIterator + Clone {
+        self.ir.operands[self.data().operands.range()].iter().map(|&id| self.ir.value(id))
+    }
+
+    pub fn operand(self, index: usize) -> Option<Value<'a>> {
+        self.ir.operands[self.data().operands.range()].get(index).map(|&id| self.ir.value(id))
+    }
+
+    /// What the op's dialect calls the operand at `index`.
+    pub fn operand_name(self, index: usize) -> Option<&'a str> {
+        let slot = *self.ir.operand_slots[self.data().operands.range()].get(index)?;
+        (slot != NO_SLOT).then(|| self.facts().slot_name(slot)).filter(|name| !name.starts_with('_'))
+    }
+
+    pub fn results(self) -> impl DoubleEndedIterator<Item = Value<'a>> + ExactSizeIterator + Clone {
+        self.ir.values_in(self.data().results)
+    }
+
+    /// The attributes that the text spells.
+    pub fn written_attributes(self) -> impl Iterator<Item = Attribute<'a>> + Clone {
+        self.ir.attributes[self.data().attributes.range()].iter().map(move |attribute| Attribute {
+            name: self.ir.strings.resolve(attribute.name).unwrap_or_default(),
+            value: self.ir.text(attribute.value),
+        })
+    }
+
+    /// The attributes of the generic form: the written ones, then the defaults that the op fills in.
+    pub fn attributes(self) -> impl Iterator<Item = Attribute<'a>> {
+        let facts = self.facts();
+        let written = self.written_attributes();
+        let defaults = facts.defaults().filter(move |&name| self.written_attributes().all(|other| other.name != name));
+        written
+            .filter(|attribute| !facts.is_native(attribute.name))
+            .chain(defaults.map(|name| Attribute { name, value: "" }))
+    }
+
+    /// The text of a written attribute.
+    pub fn attribute(self, name: &str) -> Option<&'a str> {
+        self.written_attributes().find(|attribute| attribute.name == name).map(|attribute| attribute.value)
+    }
+
+    /// The name of the symbol that this op defines.
+    pub fn symbol(self) -> Option<Cow<'a, str>> {
+        self.attribute("sym_name").filter(|name| !name.is_empty()).map(crate::syntax::unquote)
+    }
+
+    pub fn regions(self) -> impl Iterator<Item = Region<'a>> {
+        let region = move |id: u32| present(id).map(|id| self.ir.region(RegionId(id)));
+        iter::successors(region(self.data().first_region), move |previous| region(previous.data().next))
+    }
+
+    pub fn blocks(self) -> impl Iterator<Item = Block<'a>> {
+        self.regions().flat_map(Region::blocks)
+    }
+
+    /// The ops directly in its regions.
+    pub fn children(self) -> impl Iterator<Item = Op<'a>> {
+        self.blocks().flat_map(Block::ops)
+    }
+
+    /// All ops nested in this one, in text order.
+    pub fn descendants(self) -> impl DoubleEndedIterator<Item = Op<'a>> + ExactSizeIterator {
+        (self.id.0 + 1..self.data().subtree_end).map(move |id| self.ir.op(OpId(id)))
+    }
+
+    /// This op, then all ops nested in it.
+    pub fn subtree(self) -> impl DoubleEndedIterator<Item = Op<'a>> + ExactSizeIterator {
+        (self.id.0..self.data().subtree_end).map(move |id| self.ir.op(OpId(id)))
+    }
+
+    /// Whether `other` is nested in this op, at any depth.
+    pub fn contains(self, other: Op<'_>) -> bool {
+        self.id < other.id && other.id.0 < self.data().subtree_end
+    }
+
+    /// The blocks that it may branch to.
+    pub fn successors(self) -> impl Iterator<Item = Block<'a>> + Clone {
+        let from = self.ir.successors.partition_point(|&(op, _)| op < self.id);
+        let own = self.ir.successors[from..].iter().take_while(move |&&(op, _)| op == self.id);
+        own.map(|&(_, block)| self.ir.block(block))
+    }
+
+    pub fn block(self) -> Option<Block<'a>> {
+        present(self.data().block).map(|id| self.ir.block(BlockId(id)))
+    }
+
+    pub fn parent(self) -> Option<Op<'a>> {
+        self.block().map(Block::parent)
+    }
+
+    /// From the parent up to the root.
+    pub fn ancestors(self) -> impl Iterator<Item = Op<'a>> {
+        iter::successors(self.parent(), |op| op.parent())
+    }
+
+    pub fn ancestors_and_self(self) -> impl Iterator<Item = Op<'a>> {
+        iter::successors(Some(self), |op| op.parent())
+    }
+
+    /// The nearest enclosing op of this name.
+    pub fn parent_named(self, name: &str) -> Option<Op<'a>> {
+        self.ancestors().find(|op| op.name() == name)
+    }
+
+    pub fn chunk(self) -> &'a Chunk {
+        &self.ir.chunks[self.ir.chunks.partition_point(|chunk| chunk.root <= self.id) - 1]
+    }
+
+    /// Whether the op ends its block. For an op that no facts describe, the text has to show it.
+    pub fn is_terminator(self) -> bool {
+        if self.has(Trait::Terminator) || self.successors().next().is_some() {
+            return true;
+        }
+        let Some(block) = self.block().filter(|block| block.last_op() == Some(self)) else { return false };
+        let is_plain = self.results().len() == 0 && self.regions().next().is_none() && self.symbol().is_none();
+        !self.facts().is_described() && is_plain && !block.parent().holds_symbols()
+    }
+}

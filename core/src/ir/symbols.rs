@@ -1,0 +1,113 @@
+//! Symbol tables, symbol references, and which ops count as functions.
+
+use rustc_hash::FxHashMap;
+
+use super::{Ir, Op, OpId};
+use crate::dialects::Trait;
+use crate::syntax::{self, Reference};
+
+/// The ops that define a symbol, by their parent and the name.
+pub struct SymbolTables(FxHashMap<(OpId, String), OpId>);
+
+impl SymbolTables {
+    fn new(ir: &Ir) -> Self {
+        let entry = |op: Op<'_>| Some(((op.parent()?.id, op.symbol()?.into_owned()), op.id));
+        // In reverse, so that the first of two definitions stays.
+        Self(ir.ops().rev().filter_map(entry).collect())
+    }
+}
+
+impl Ir {
+    /// The ops that are viewed one at a time: functions, and modules that hold computation of their own.
+    pub fn functions(&self) -> impl Iterator<Item = Op<'_>> {
+        self.ops().filter(|op| op.is_scope() && op.has_own_computation())
+    }
+
+    /// The function with the most ops, or else the first root.
+    pub fn largest_function(&self) -> Op<'_> {
+        let largest = self.functions().max_by_key(|op| (op.own_op_count(), std::cmp::Reverse(op.id)));
+        largest.unwrap_or(self.op(OpId(0)))
+    }
+}
+
+impl<'a> Op<'a> {
+    /// The op directly in this one that defines the symbol `name`.
+    pub fn child_symbol(self, name: &str) -> Option<Op<'a>> {
+        let tables = self.ir.symbols.get_or_init(|| SymbolTables::new(self.ir));
+        tables.0.get(&(self.id, name.to_owned())).map(|&id| self.ir.op(id))
+    }
+
+    /// The op that the first name of a reference such as `@a::@b` means here.
+    pub fn resolve_root(self, reference: &str) -> Option<Op<'a>> {
+        let name = syntax::symbol_path(reference).next()?;
+        self.ancestors().find_map(|table| table.child_symbol(&name))
+    }
+
+    /// The op that a reference such as `@a::@b` means here.
+    pub fn resolve(self, reference: &str) -> Option<Op<'a>> {
+        syntax::symbol_path(reference).skip(1).try_fold(self.resolve_root(reference)?, |table, name| {
+            // IREE keeps an executable's functions in an unnamed module inside it.
+            let unnamed = || table.children().filter(|op| op.holds_symbols()).find_map(|op| op.child_symbol(&name));
+            table.child_symbol(&name).or_else(unnamed)
+        })
+    }
+
+    /// The op's text outside its regions and before its location, piece by piece.
+    pub fn own_spans(self) -> impl Iterator<Item = crate::Span> {
+        let span = crate::Span { start: self.span().start, end: self.location_span().start };
+        let mut from = if self.is_implicit() { span.end } else { span.start };
+        let holes = self.regions().map(|region| region.span()).chain([crate::Span { start: span.end, end: span.end }]);
+        holes.map(move |hole| {
+            let start = std::mem::replace(&mut from, hole.end);
+            crate::Span { start, end: hole.start.max(start) }
+        })
+    }
+
+    /// The symbol references in the op's own text, other than the name that it defines.
+    pub fn symbol_references(self) -> impl Iterator<Item = &'a str> {
+        let own_name = self.attribute("sym_name").map(str::as_ptr);
+        let references = self.own_spans().flat_map(move |span| syntax::references(self.ir.text(span)));
+        references.filter_map(move |(kind, text)| {
+            (kind == Reference::Symbol && Some(text.as_ptr()) != own_name).then_some(text)
+        })
+    }
+
+    /// The function that this op calls, if it is a call and the body is in the file.
+    pub fn callee(self) -> Option<Op<'a>> {
+        let may_call = self.has(Trait::Call) || (!self.facts().is_described() && self.name().contains("call"));
+        let target = may_call.then(|| self.symbol_references().find_map(|reference| self.resolve(reference)))??;
+        let entry = target.blocks().next()?;
+        (entry.arguments().len() == self.operands().len()).then_some(target)
+    }
+
+    /// Whether this is a module or the like, whose children are symbols rather than steps of a computation.
+    pub fn holds_symbols(self) -> bool {
+        let first_is_symbol = || self.children().next().is_some_and(|op| op.symbol().is_some());
+        self.has(Trait::SymbolTable) || (!self.facts().is_described() && first_is_symbol())
+    }
+
+    /// Whether the op's regions are viewed apart from its surroundings: a module or a function.
+    pub fn is_scope(self) -> bool {
+        let is_named =
+            || self.has(Trait::Function) || self.has(Trait::SymbolTable) || self.attribute("sym_name").is_some();
+        self.parent().is_none() || (self.regions().next().is_some() && self.results().len() == 0 && is_named())
+    }
+
+    /// The nearest enclosing function or module; a root is its own.
+    pub fn scope(self) -> Op<'a> {
+        self.ancestors().find(|op| op.is_scope()).unwrap_or(self)
+    }
+
+    fn has_own_computation(self) -> bool {
+        let computes = |op: Op<'_>| {
+            let ends_table = self.holds_symbols() && op.has(Trait::Terminator);
+            !op.is_scope() && op.symbol().is_none() && !op.is_implicit() && !ends_table
+        };
+        self.children().any(computes)
+    }
+
+    /// How many ops it holds, those of nested functions and modules aside.
+    pub fn own_op_count(self) -> usize {
+        self.children().map(|op| if op.is_scope() { 1 } else { op.subtree().len() }).sum()
+    }
+}

@@ -1,0 +1,9 @@
+//! The core of mlirscope: no DOM, no files, no threads. `docs/architecture.md` describes the parts.
+
+pub mod dialects;
+pub mod input;
+pub mod ir;
+mod span;
+pub mod syntax;
+
+pub use span::Span;

@@ -1,0 +1,412 @@
+//! Documents, regions and blocks.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::lexer::{self, Kind};
+use super::operation::Reading;
+use super::scope::Scope;
+use super::tokens::Token;
+use super::{MAX_NESTING, boundary};
+use crate::Span;
+use crate::dialects::{self, Facts, Trait};
+use crate::input::{Document, Refusal, Source};
+use crate::ir::{
+    BlockData, BlockId, Chunk, Form, Ir, NONE, OpData, OpId, OpKind, Origin, Problem, RegionData, RegionId,
+};
+
+/// More than anyone reads; without a limit, a file of garbage would need more memory for them than for itself.
+const MAX_PROBLEMS: usize = 10_000;
+
+pub struct Outcome {
+    pub ir: Ir,
+    pub skipped_text: bool,
+    pub late_operands: FxHashSet<u32>,
+}
+
+pub struct Reader<'a> {
+    pub ir: Ir,
+    /// The source's text up to the end of the current document.
+    pub text: &'a str,
+    pub at: usize,
+    /// The width of the blanks before the current line's first token.
+    pub indent: usize,
+    /// Whether `at` is the first token of its line.
+    pub at_line_start: bool,
+    pub scope: Scope<'a>,
+    /// The tokens of the ops that are being read, outermost first.
+    pub tokens: Vec<Token>,
+    /// The open brackets among them, as indices from the first token of their op.
+    pub brackets: Vec<u32>,
+    pub reading: Reading,
+    /// Before this offset, stepping over a bracket is known to fail; trying again would take quadratic time.
+    pub stuck_until: usize,
+    /// The last answer of [`boundary::brackets_close`], and the offset up to which it holds.
+    pub brackets_verdict: (bool, usize),
+    /// From an earlier pass: the offsets of names that are operands, although not in scope.
+    pub known_operands: FxHashSet<u32>,
+    source: &'a Source,
+    diagnostics: &'a [Span],
+    kinds: FxHashMap<(&'a str, &'a str), u32>,
+    skipped_text: bool,
+    reported_end: bool,
+}
+
+/// The op whose region is being read.
+#[derive(Clone, Copy)]
+pub struct Parent<'p> {
+    pub op: OpId,
+    pub facts: &'p Facts,
+    pub is_root: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(source: &'a Rc<Source>, known_operands: FxHashSet<u32>) -> Self {
+        Self {
+            ir: Ir::empty(Rc::clone(source)),
+            text: source.text(),
+            at: 0,
+            indent: 0,
+            at_line_start: true,
+            scope: Scope::default(),
+            tokens: Vec::new(),
+            brackets: Vec::new(),
+            reading: Reading::default(),
+            stuck_until: 0,
+            brackets_verdict: (true, 0),
+            known_operands,
+            source,
+            diagnostics: source.diagnostics(),
+            kinds: FxHashMap::default(),
+            skipped_text: false,
+            reported_end: false,
+        }
+    }
+
+    pub fn read(mut self, documents: &[Document]) -> Result<Outcome, Refusal> {
+        for document in documents {
+            self.document(document.span, false)?;
+        }
+        if self.ir.ops.is_empty() {
+            let start = documents.first().map_or(0, |document| document.span.start);
+            self.document(Span { start, end: start }, true)?;
+        }
+        self.ir.successors.sort_by_key(|&(op, _)| op);
+        self.ir.bindings.sort_unstable();
+        self.ir.problems.sort_by_key(|problem| problem.span);
+        let skipped_text = self.skipped_text || !self.source.diagnostics().is_empty();
+        Ok(Outcome { ir: self.ir, skipped_text, late_operands: self.scope.late_operands })
+    }
+
+    /// document ::= (op | alias-definition | metadata)*
+    fn document(&mut self, span: Span, keep_empty: bool) -> Result<(), Refusal> {
+        self.text = &self.source.text()[..span.end as usize];
+        (self.at, self.reported_end) = (span.start as usize, false);
+        self.skip_line_start();
+        let first_region = self.ir.regions.len();
+        let first_block = self.ir.blocks.len();
+        let kind = self.kind("builtin", "module");
+        let root = self.start_op(kind, Form::Implicit, NONE, span.start, span.start);
+        self.ir.chunks.push(Chunk { root, ..Chunk::default() });
+        let facts = Rc::clone(&self.ir.kinds[kind as usize].facts);
+        let region = self.region(Parent { op: root, facts: &facts, is_root: true }, Span::default(), &[])?;
+        let subtree_end = self.ir.ops.len() as u32;
+        let data = &mut self.ir.ops[root.index()];
+        (data.first_region, data.subtree_end, data.span, data.location_at) = (region.0, subtree_end, span, span.end);
+        self.close_undefined();
+
+        let first = self.ir.op(root).descendants().next();
+        let has_aliases = self.ir.chunks.last().is_some_and(|chunk| !chunk.aliases.is_empty());
+        if first.is_none() && !keep_empty {
+            self.skipped_text &= !has_aliases;
+            let arguments = self
+                .ir
+                .values
+                .iter()
+                .rev()
+                .take_while(|value| value.name.start >= span.start && !value.name.is_empty());
+            self.ir.values.truncate(self.ir.values.len() - arguments.count());
+            self.ir.ops.pop();
+            self.ir.chunks.pop();
+            self.ir.regions.truncate(first_region);
+            self.ir.blocks.truncate(first_block);
+        } else if first.is_some_and(|op| {
+            op.name() == "builtin.module" && op.subtree().len() + 1 == self.ir.op(root).subtree().len()
+        }) {
+            self.drop_wrapper(root, first_region, first_block);
+        }
+        Ok(())
+    }
+
+    /// Takes away the implicit module around a written one, which moves all later ops one id down.
+    fn drop_wrapper(&mut self, root: OpId, first_region: usize, first_block: usize) {
+        let ir = &mut self.ir;
+        ir.ops.remove(root.index());
+        ir.ops[root.index()].block = NONE;
+        ir.ops[root.index()..].iter_mut().for_each(|op| op.subtree_end -= 1);
+        ir.regions[first_region + 1..].iter_mut().for_each(|region| region.op.0 -= 1);
+        for block in &mut ir.blocks[first_block..] {
+            block.ops = Span { start: block.ops.start - 1, end: block.ops.end - 1 };
+        }
+        let owned_by_ops = ir.values.iter_mut().rev().filter(|value| value.origin != Origin::Argument);
+        owned_by_ops.take_while(|value| value.owner > root.0).for_each(|value| value.owner -= 1);
+        ir.successors.iter_mut().rev().take_while(|(op, _)| *op > root).for_each(|(op, _)| op.0 -= 1);
+    }
+
+    /// region ::= `{` op* block* `}`. A root's has no braces. `binders` are the tokens that declare its arguments.
+    pub fn region(&mut self, parent: Parent<'_>, keyword: Span, binders: &[usize]) -> Result<RegionId, Refusal> {
+        if self.scope.depth() > MAX_NESTING {
+            return Err(Refusal::TooDeep { line: self.source.line_at(self.at as u32) });
+        }
+        let start = self.at;
+        self.at += usize::from(!parent.is_root);
+        self.at_line_start &= parent.is_root;
+        let region = RegionId::from(self.ir.regions.len());
+        self.ir.regions.push(RegionData {
+            op: parent.op,
+            next: NONE,
+            first_block: NONE,
+            span: Span::default(),
+            keyword,
+        });
+        let frame = self.scope.open(parent.facts.has(Trait::Isolated));
+        let mut block = (!binders.is_empty()).then(|| self.start_block(region, None));
+        if let Some(block) = block {
+            self.bind_arguments(block, binders);
+        }
+        loop {
+            self.skip_trivia();
+            let rest = self.rest();
+            match rest.first() {
+                None => {
+                    if !parent.is_root {
+                        self.report_end("a region");
+                    }
+                    break;
+                }
+                Some(b'}') if !parent.is_root => {
+                    self.at += 1;
+                    break;
+                }
+                Some(b'^') if boundary::after_block_header(rest).is_some() => {
+                    let is_unused = |block: &BlockId| {
+                        let data = &self.ir.blocks[block.index()];
+                        data.label.is_empty() && data.ops.start as usize == self.ir.ops.len()
+                    };
+                    let labelled = block.filter(is_unused).unwrap_or_else(|| {
+                        self.end_block(block, parent);
+                        self.start_block(region, block)
+                    });
+                    self.block_header(labelled);
+                    block = Some(labelled);
+                }
+                Some(b'#' | b'!') if parent.is_root && boundary::is_alias_definition(rest) => {
+                    self.alias_definition()?
+                }
+                Some(b'{') if parent.is_root && rest.starts_with(b"{-#") => self.metadata(),
+                Some(_) if self.starts_op(parent) => {
+                    let current = *block.get_or_insert_with(|| self.start_block(region, None));
+                    self.operation(current, parent)?;
+                }
+                Some(_) if parent.is_root && !self.looks_like_damage(parent) => {
+                    self.skipped_text = true;
+                    self.skip_line();
+                }
+                Some(_) => {
+                    let current = *block.get_or_insert_with(|| self.start_block(region, None));
+                    self.unreadable_line(current, parent)?;
+                }
+            }
+        }
+        if block.is_none()
+            && parent.facts.implicit_terminator().is_some()
+            && !parent.is_root
+            && self.is_custom(parent.op)
+        {
+            block = Some(self.start_block(region, None));
+        }
+        self.end_block(block, parent);
+        self.close_scope(frame);
+        self.at_line_start = false;
+        self.ir.regions[region.index()].span = Span::new(start, self.at);
+        Ok(region)
+    }
+
+    fn is_custom(&self, op: OpId) -> bool {
+        self.ir.ops[op.index()].form == Form::Custom
+    }
+
+    /// Whether a line outside all ops, which is no op, is broken IR rather than other text.
+    fn looks_like_damage(&self, root: Parent<'_>) -> bool {
+        let follows_ops = self.ir.ops.len() > root.op.index() + 1;
+        let rest = self.rest();
+        follows_ops && (rest.starts_with(b"}") || (rest.starts_with(b"%") && rest.get(1) != Some(&b' ')))
+    }
+
+    fn start_block(&mut self, region: RegionId, previous: Option<BlockId>) -> BlockId {
+        let block = BlockId::from(self.ir.blocks.len());
+        let (values, ops) = (self.ir.values.len(), self.ir.ops.len());
+        let (arguments, ops) = (Span::new(values, values), Span::new(ops, ops));
+        self.ir.blocks.push(BlockData { region, next: NONE, label: Span::default(), arguments, ops });
+        match previous {
+            Some(previous) => self.ir.blocks[previous.index()].next = block.0,
+            None => self.ir.regions[region.index()].first_block = block.0,
+        }
+        block
+    }
+
+    fn end_block(&mut self, block: Option<BlockId>, parent: Parent<'_>) {
+        let Some(block) = block else { return };
+        self.ir.blocks[block.index()].ops.end = self.ir.ops.len() as u32;
+        let Some(name) = parent.facts.implicit_terminator().filter(|_| self.is_custom(parent.op)) else { return };
+        let may_end_block = |op: crate::ir::Op<'_>| op.has(Trait::Terminator) || op.successors().next().is_some();
+        if !self.ir.block(block).last_op().is_some_and(|op| op.name() == name || may_end_block(op)) {
+            let kind = self.kind("", name);
+            let place = self.ir.ops[parent.op.index()].name_at;
+            self.start_op(kind, Form::Implicit, block.0, self.at as u32 - 1, place);
+            self.ir.blocks[block.index()].ops.end += 1;
+        }
+    }
+
+    /// block-header ::= label (`(` (value `:` type location?),* `)`)? `:`
+    fn block_header(&mut self, block: BlockId) {
+        let colon = self.text.len()
+            - boundary::after_block_header(self.rest()).map_or(0, |rest| lexer::after_trivia(rest).len());
+        let label = self.next_token().span;
+        self.scope.label(&self.text[label], block);
+        self.ir.blocks[block.index()].label = label;
+        let base = self.tokens.len();
+        let mut ignored = Default::default();
+        while {
+            self.skip_trivia();
+            self.at < colon
+        } {
+            self.push_token(base, &mut ignored);
+        }
+        self.brackets.truncate(self.brackets.len() - ignored.depth);
+        let binders: Vec<_> =
+            (base..self.tokens.len()).filter(|&index| self.tokens[index].kind == Kind::Value).collect();
+        self.bind_arguments(block, &binders);
+        self.type_binders(base);
+        self.tokens.truncate(base);
+        self.at = self.at.max(colon + 1);
+    }
+
+    fn bind_arguments(&mut self, block: BlockId, binders: &[usize]) {
+        for &index in binders {
+            let value = self.define(self.tokens[index].span, 1, Origin::Argument, block.0);
+            let token = &mut self.tokens[index];
+            match token.kind {
+                Kind::Binder => self.reading.copies.push((index, value)),
+                _ => (token.kind, token.link) = (Kind::Binder, value.0),
+            }
+        }
+        self.ir.blocks[block.index()].arguments.end = self.ir.values.len() as u32;
+    }
+
+    pub fn start_op(&mut self, kind: u32, form: Form, block: u32, start: u32, name_at: u32) -> OpId {
+        let id = OpId::from(self.ir.ops.len());
+        self.ir.ops.push(OpData {
+            kind,
+            form,
+            block,
+            subtree_end: id.0 + 1,
+            span: Span { start, end: start },
+            name_at,
+            location_at: start,
+            operands: Span::default(),
+            results: Span::default(),
+            attributes: Span::default(),
+            first_region: NONE,
+        });
+        id
+    }
+
+    /// The kind of the ops called `name`, or `dialect.name` if a dialect is given.
+    pub fn kind(&mut self, dialect: &'a str, name: &'a str) -> u32 {
+        if let Some(&kind) = self.kinds.get(&(dialect, name)) {
+            return kind;
+        }
+        let full = if dialect.is_empty() { name.to_owned() } else { format!("{dialect}.{name}") };
+        // `return` and `func.return` are one kind.
+        let other_spelling =
+            if dialect.is_empty() { name.split_once('.').and_then(|parts| self.kinds.get(&parts)) } else { None };
+        let same = other_spelling.copied().or_else(|| self.kinds.get(&("", full.as_str())).copied());
+        let kind = same.unwrap_or_else(|| {
+            self.ir.kinds.push(OpKind { facts: dialects::facts(&full), name: full.into() });
+            self.ir.kinds.len() as u32 - 1
+        });
+        self.kinds.insert((dialect, name), kind);
+        kind
+    }
+
+    /// The dialect that a name with no dot belongs to here; empty for an op from before dialects had prefixes.
+    /// `None` if no rule covers the name.
+    pub fn dialect_of_bare(&self, name: &str, parent: Parent<'_>) -> Option<&'static str> {
+        let is_in = |dialect: &&str| match self.kinds.get(&(*dialect, name)) {
+            Some(_) if !dialect.is_empty() => true,
+            _ => dialects::is_known(&if dialect.is_empty() { name.to_owned() } else { format!("{dialect}.{name}") }),
+        };
+        let in_old_function = self.ir.op(parent.op).name() == "func";
+        let fallbacks =
+            if in_old_function || name != "return" && name != "call" { ["builtin", "", "func"] } else { ["func"; 3] };
+        parent.facts.default_dialect().into_iter().chain(fallbacks).find(is_in)
+    }
+
+    pub fn rest(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    /// Steps over blanks, comments and diagnostics.
+    #[inline]
+    pub fn skip_trivia(&mut self) {
+        loop {
+            match self.rest() {
+                [b' ', ..] => self.at += 1,
+                [b'\n', ..] => {
+                    self.at += 1;
+                    self.skip_line_start();
+                }
+                [b'!'..=b'.' | b'0'..=b'~', ..] => return,
+                rest => match lexer::trivia_length(rest) {
+                    0 => return,
+                    length => self.at += length,
+                },
+            }
+        }
+    }
+
+    fn skip_line_start(&mut self) {
+        while let Some((diagnostic, later)) =
+            self.diagnostics.split_first().filter(|(next, _)| next.start as usize <= self.at)
+        {
+            self.at = self.at.max(diagnostic.end as usize).min(self.text.len());
+            self.diagnostics = later;
+        }
+        let blanks = self.rest().iter().take_while(|&&byte| byte == b' ' || byte == b'\t');
+        let (count, width) =
+            blanks.fold((0, 0), |(count, width), &byte| (count + 1, width + if byte == b'\t' { 8 } else { 1 }));
+        (self.at, self.indent, self.at_line_start) = (self.at + count, width, true);
+    }
+
+    /// Moves to the end of the line, and returns what it passed.
+    pub fn skip_line(&mut self) -> Span {
+        let start = self.at;
+        self.at += memchr::memchr(b'\n', self.rest()).unwrap_or(self.rest().len());
+        Span::new(start, start + self.text[start..self.at].trim_ascii_end().len())
+    }
+
+    pub fn problem(&mut self, span: Span, message: String) {
+        if self.ir.problems.len() < MAX_PROBLEMS {
+            self.ir.problems.push(Problem { span, message });
+        }
+    }
+
+    pub fn report_end(&mut self, inside: &str) {
+        if !std::mem::replace(&mut self.reported_end, true) {
+            let end = self.text.trim_ascii_end().len();
+            self.problem(Span::new(end, end), format!("the text ends inside {inside}"));
+        }
+    }
+}

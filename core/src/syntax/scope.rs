@@ -1,0 +1,241 @@
+//! Which value and block each name means. Names are scoped by region, and a use that comes before its
+//! definition is resolved when a region around it closes.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::reader::Reader;
+use crate::Span;
+use crate::ir::{BlockId, NONE, OpId, Origin, StringId, ValueData, ValueId};
+
+/// The values that a name stands for. Depth 0 means none.
+#[derive(Clone, Copy, Default)]
+struct Binding {
+    first: u32,
+    count: u32,
+    depth: u32,
+}
+
+struct PendingUse {
+    operand: usize,
+    user: OpId,
+    span: Span,
+    stated_type: Option<StringId>,
+}
+
+/// What to restore when a region closes.
+pub struct Frame {
+    undo: usize,
+    pending: usize,
+    doubtful: usize,
+    labels: usize,
+    jumps: usize,
+    barrier: u32,
+}
+
+#[derive(Default)]
+pub struct Scope<'a> {
+    /// Compilers number their values, so most names need no hashing.
+    numbered: Vec<Binding>,
+    named: FxHashMap<&'a str, Binding>,
+    undo: Vec<(&'a str, Binding)>,
+    pending: Vec<PendingUse>,
+    /// Names taken as region arguments only because they were not in scope.
+    doubtful: Vec<Span>,
+    labels: Vec<(&'a str, BlockId)>,
+    jumps: Vec<(OpId, Span)>,
+    depth: u32,
+    /// The depth of the innermost isolated region.
+    barrier: u32,
+    /// The offsets of doubtful names that were then defined in a region around them.
+    pub late_operands: FxHashSet<u32>,
+}
+
+const MAX_NUMBERED: usize = 1 << 22;
+
+fn number_of(name: &str) -> Option<usize> {
+    let digits = &name.as_bytes()[1..];
+    if digits.len() > 7 || (digits.len() > 1 && digits[0] == b'0') {
+        return None;
+    }
+    let number =
+        digits.iter().try_fold(0, |sum, digit| digit.is_ascii_digit().then(|| sum * 10 + (digit - b'0') as usize));
+    number.filter(|&number| number < MAX_NUMBERED)
+}
+
+/// Splits `%x#1` into the name and the number.
+fn split_use(text: &str) -> (&str, u32) {
+    match text.bytes().position(|byte| byte == b'#') {
+        Some(hash) => (&text[..hash], text[hash + 1..].parse().unwrap_or(NONE)),
+        None => (text, 0),
+    }
+}
+
+impl<'a> Scope<'a> {
+    fn get(&self, name: &str) -> Binding {
+        let found = number_of(name).map_or_else(|| self.named.get(name), |number| self.numbered.get(number));
+        found.copied().unwrap_or_default()
+    }
+
+    fn replace(&mut self, name: &'a str, binding: Binding) -> Binding {
+        let Some(number) = number_of(name) else { return self.named.insert(name, binding).unwrap_or_default() };
+        if number >= self.numbered.len() {
+            self.numbered.resize(number + 1, Binding::default());
+        }
+        std::mem::replace(&mut self.numbered[number], binding)
+    }
+
+    fn find(&self, text: &str, min_depth: u32) -> Option<ValueId> {
+        let (name, number) = split_use(text);
+        let binding = self.get(name);
+        (binding.depth >= min_depth && number < binding.count).then(|| ValueId(binding.first + number))
+    }
+
+    /// The value that a use means, if it is defined already.
+    pub fn lookup(&self, text: &str) -> Option<ValueId> {
+        self.find(text, self.barrier)
+    }
+
+    pub fn depth(&self) -> usize {
+        self.depth as usize
+    }
+
+    pub fn doubt(&mut self, name: Span) {
+        self.doubtful.push(name);
+    }
+
+    pub fn label(&mut self, name: &'a str, block: BlockId) {
+        self.labels.push((name, block));
+    }
+
+    pub fn jump(&mut self, op: OpId, label: Span) {
+        self.jumps.push((op, label));
+    }
+
+    pub fn open(&mut self, is_isolated: bool) -> Frame {
+        let frame = Frame {
+            undo: self.undo.len(),
+            pending: self.pending.len(),
+            doubtful: self.doubtful.len(),
+            labels: self.labels.len(),
+            jumps: self.jumps.len(),
+            barrier: self.barrier,
+        };
+        self.depth += 1;
+        if is_isolated {
+            self.barrier = self.depth;
+        }
+        frame
+    }
+}
+
+impl Reader<'_> {
+    /// Adds `count` values under one name, or with no name if `name` is empty.
+    pub fn define(&mut self, name: Span, count: u32, origin: Origin, owner: u32) -> ValueId {
+        let first = self.ir.values.len() as u32;
+        for _ in 0..count {
+            self.ir.values.push(ValueData { origin, type_is_exact: false, in_group: count > 1, owner, ty: None, name });
+        }
+        if !name.is_empty() {
+            let text = &self.text[name];
+            let hidden = self.scope.replace(text, Binding { first, count, depth: self.scope.depth });
+            self.scope.undo.push((text, hidden));
+            if hidden.depth == self.scope.depth {
+                self.problem(name, format!("`{text}` is defined twice"));
+            }
+        }
+        ValueId(first)
+    }
+
+    /// Adds an operand to the pool. `known` is what [`Scope::lookup`] gave for it.
+    pub fn add_operand(
+        &mut self,
+        user: OpId,
+        span: Span,
+        known: Option<ValueId>,
+        slot: u8,
+        stated_type: Option<StringId>,
+    ) {
+        match known {
+            Some(value) => self.state_type(value, stated_type),
+            None => self.scope.pending.push(PendingUse { operand: self.ir.operands.len(), user, span, stated_type }),
+        }
+        self.ir.operands.push(known.unwrap_or_default());
+        self.ir.operand_slots.push(slot);
+    }
+
+    /// Records an exact type, unless the value has one.
+    pub fn state_type(&mut self, value: ValueId, ty: Option<StringId>) {
+        let data = &mut self.ir.values[value.index()];
+        if ty.is_some() && !data.type_is_exact {
+            (data.ty, data.type_is_exact) = (ty, true);
+        }
+    }
+
+    pub fn close_scope(&mut self, frame: Frame) {
+        for pending in self.scope.pending.split_off(frame.pending) {
+            match self.scope.find(&self.text[pending.span], self.scope.depth) {
+                Some(value) => {
+                    self.ir.operands[pending.operand] = value;
+                    self.state_type(value, pending.stated_type);
+                }
+                None => self.scope.pending.push(pending),
+            }
+        }
+        for index in frame.doubtful..self.scope.doubtful.len() {
+            let span = self.scope.doubtful[index];
+            let later = self.scope.find(&self.text[span], self.scope.depth);
+            if later.is_some_and(|value| self.ir.values[value.index()].name.start > span.start) {
+                self.scope.late_operands.insert(span.start);
+            }
+        }
+        if self.scope.barrier == self.scope.depth {
+            self.scope.doubtful.truncate(frame.doubtful);
+        }
+        self.resolve_jumps(&frame);
+        while self.scope.undo.len() > frame.undo {
+            let Some((name, hidden)) = self.scope.undo.pop() else { break };
+            self.scope.replace(name, hidden);
+        }
+        self.scope.depth -= 1;
+        self.scope.barrier = frame.barrier;
+    }
+
+    fn resolve_jumps(&mut self, frame: &Frame) {
+        if self.scope.jumps.len() == frame.jumps {
+            return self.scope.labels.truncate(frame.labels);
+        }
+        let blocks: FxHashMap<_, _> = self.scope.labels.drain(frame.labels..).rev().collect();
+        for (op, label) in self.scope.jumps.split_off(frame.jumps) {
+            match blocks.get(&self.text[label]) {
+                Some(&block) => self.ir.successors.push((op, block)),
+                None => self.problem(label, format!("there is no block `{}`", &self.text[label])),
+            }
+        }
+    }
+
+    /// Turns each name that a document uses and never defines into an input, one for each function.
+    pub fn close_undefined(&mut self) {
+        let mut inputs = FxHashMap::default();
+        self.scope.doubtful.clear();
+        self.scope.pending.sort_by_key(|pending| pending.span);
+        for pending in std::mem::take(&mut self.scope.pending) {
+            let name = &self.text[pending.span];
+            let next = ValueId::from(self.ir.values.len());
+            let value = *inputs.entry((self.ir.op(pending.user).scope().id, name)).or_insert(next);
+            if value == next {
+                let (origin, owner) = (Origin::Undefined, pending.user.0);
+                self.ir.values.push(ValueData {
+                    origin,
+                    type_is_exact: false,
+                    in_group: false,
+                    owner,
+                    ty: None,
+                    name: pending.span,
+                });
+                self.problem(pending.span, format!("`{name}` is not defined"));
+            }
+            self.ir.operands[pending.operand] = value;
+            self.state_type(value, pending.stated_type);
+        }
+    }
+}
