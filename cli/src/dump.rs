@@ -1,13 +1,19 @@
 //! `mlirscope dump`: the ops of a file as one line of JSON.
 
 use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
 
-use mlirscope_core::ir::{Ir, Op, OpId, Value};
+use anyhow::Result;
+use mlirscope_core::ir::{Op, OpId, Value};
 use mlirscope_core::syntax::expand_aliases;
 use serde::Serialize;
 
+use crate::files;
+
 #[derive(Serialize)]
-pub struct Dump<'a> {
+struct Dump<'a> {
     file: &'a str,
     errors: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,14 +40,26 @@ struct Operand {
     result: Option<usize>,
 }
 
-impl<'a> Dump<'a> {
-    pub fn new(file: &'a str, ir: &'a Ir) -> Self {
-        Self { file, errors: ir.problems().len(), refusal: None, ops: ir.ops().map(dump_op).collect() }
+/// A file that is refused gets its line too, and makes the command fail at the end.
+pub fn run(paths: &[PathBuf]) -> Result<ExitCode> {
+    let out = &mut BufWriter::new(io::stdout().lock());
+    let mut status = ExitCode::SUCCESS;
+    for path in paths {
+        let file = &files::name(path);
+        let ir = files::source(path).and_then(|source| files::parse(&source));
+        let dump = match &ir {
+            Ok(ir) => Dump { file, errors: ir.problems().len(), refusal: None, ops: ir.ops().map(dump_op).collect() },
+            Err(error) => {
+                eprintln!("{error:#}");
+                status = ExitCode::FAILURE;
+                Dump { file, errors: 1, refusal: Some(error.root_cause().to_string()), ops: Vec::new() }
+            }
+        };
+        serde_json::to_writer(&mut *out, &dump).map_err(io::Error::from)?;
+        writeln!(out)?;
     }
-
-    pub fn refused(file: &'a str, reason: String) -> Self {
-        Self { file, errors: 1, refusal: Some(reason), ops: Vec::new() }
-    }
+    out.flush()?;
+    Ok(status)
 }
 
 fn dump_op(op: Op<'_>) -> DumpedOp<'_> {

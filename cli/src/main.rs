@@ -1,18 +1,62 @@
+//! The `mlirscope` command.
+
+mod arguments;
+mod changes;
 mod dump;
-use mlirscope_core::{input::Source, syntax};
-fn main() {
-    for file in std::env::args().skip(2) {
-        let ir = Source::new(&*file, std::fs::read(&file).unwrap()).and_then(|source| syntax::parse(&source.into()));
-        let dump = match &ir {
-            Ok(ir) => {
-                for problem in ir.problems() {
-                    let at = ir.source().position(problem.span.start);
-                    eprintln!("{file}:{}:{}: {}", at.line, at.column, problem.message);
-                }
-                dump::Dump::new(&file, ir)
-            }
-            Err(refusal) => dump::Dump::refused(&file, refusal.to_string()),
-        };
-        println!("{}", serde_json::to_string(&dump).unwrap());
+mod files;
+mod link;
+mod query;
+mod render;
+mod repl;
+mod report;
+mod view;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use arguments::{Arguments, Task};
+
+fn main() -> ExitCode {
+    let words = arguments::with_usual_dashes(std::env::args_os());
+    // For `diff`, 1 means that the files differ.
+    let trouble = ExitCode::from(if words.get(1).is_some_and(|word| word == "diff") { 2 } else { 1 });
+    let arguments = match Arguments::try_parse_from(words) {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            _ = error.print();
+            return if error.use_stderr() { trouble } else { ExitCode::SUCCESS };
+        }
+    };
+    run(arguments).unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        eprintln!("{error:#}");
+        trouble
+    })
+}
+
+fn run(arguments: Arguments) -> Result<ExitCode> {
+    match arguments.task {
+        None => return query::run(arguments.query),
+        Some(Task::Passes { logs, json }) => return changes::passes(&logs, json),
+        Some(Task::Diff { old, new, json }) => return changes::diff(&old, &new, json),
+        Some(Task::Dump { files }) => return dump::run(&files),
+        Some(Task::View { file, query, no_open, watch }) => {
+            view::run(&file, &query.unwrap_or_default(), !no_open, watch)?
+        }
+        Some(Task::Link { file, query, site, no_weights }) => {
+            link::run(&file, &query.unwrap_or_default(), &site, no_weights)?
+        }
+        Some(Task::Render(arguments)) => render::run(&arguments)?,
+        Some(Task::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "mlirscope", &mut script);
+            io::stdout().write_all(&script)?;
+        }
     }
+    Ok(ExitCode::SUCCESS)
 }

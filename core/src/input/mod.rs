@@ -3,6 +3,7 @@
 mod clean;
 mod documents;
 mod dump_header;
+mod pass_order;
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -10,6 +11,7 @@ use std::{error, fmt};
 
 pub use documents::Document;
 pub use dump_header::DumpHeader;
+pub use pass_order::pass_order;
 
 use crate::Span;
 

@@ -22,6 +22,7 @@
 mod flow;
 mod handles;
 mod op;
+mod set;
 mod symbols;
 mod tables;
 mod uses;
@@ -33,6 +34,7 @@ use std::rc::Rc;
 pub use handles::{Block, Op, Region, Value};
 pub use op::Attribute;
 use rustc_hash::FxHashMap;
+pub use set::OpSet;
 pub(crate) use tables::*;
 pub use tables::{BlockId, OpId, RegionId, ValueId};
 pub use walk::{Order, Walk};
@@ -88,7 +90,7 @@ pub struct Ir {
     pub(crate) strings: Strings,
     pub(crate) chunks: Vec<Chunk>,
     pub(crate) problems: Vec<Problem>,
-    uses: OnceCell<uses::Uses>,
+    users: OnceCell<crate::adjacency::Adjacency>,
     symbols: OnceCell<symbols::SymbolTables>,
 }
 
@@ -115,7 +117,7 @@ impl Ir {
             strings: Strings::new(),
             chunks: Vec::new(),
             problems: Vec::new(),
-            uses: OnceCell::new(),
+            users: OnceCell::new(),
             symbols: OnceCell::new(),
         }
     }

@@ -1,40 +1,18 @@
 //! Who uses each value. Built on first need.
 
 use super::{Ir, Op, OpId, Value};
+use crate::adjacency::Adjacency;
 
-pub struct Uses {
-    /// Where each value's users start in `users`.
-    starts: Vec<u32>,
-    users: Vec<OpId>,
-}
-
-impl Uses {
-    fn new(ir: &Ir) -> Self {
-        let mut starts = vec![0; ir.values.len() + 2];
-        for value in &ir.operands {
-            starts[value.index() + 2] += 1;
-        }
-        for index in 1..starts.len() {
-            starts[index] += starts[index - 1];
-        }
-        let mut users = vec![OpId(0); ir.operands.len()];
-        for op in ir.post_order() {
-            for value in op.operands() {
-                let next = &mut starts[value.id.index() + 1];
-                users[*next as usize] = op.id;
-                *next += 1;
-            }
-        }
-        Self { starts, users }
-    }
+fn users_by_value(ir: &Ir) -> Adjacency {
+    let uses: Vec<_> = ir.post_order().flat_map(|op| op.operands().map(move |value| (value.id.0, op.id.0))).collect();
+    Adjacency::new(ir.value_count(), uses.iter().copied())
 }
 
 impl<'a> Value<'a> {
     /// The ops that use this value, in post-order, once for each operand.
     pub fn users(self) -> impl DoubleEndedIterator<Item = Op<'a>> + ExactSizeIterator + Clone {
-        let uses = self.ir.uses.get_or_init(|| Uses::new(self.ir));
-        let range = uses.starts[self.id.index()] as usize..uses.starts[self.id.index() + 1] as usize;
-        uses.users[range].iter().map(|&id| self.ir.op(id))
+        let users = self.ir.users.get_or_init(|| users_by_value(self.ir));
+        users.of(self.id.0).iter().map(|&id| self.ir.op(OpId(id)))
     }
 }
 

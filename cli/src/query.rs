@@ -1,0 +1,179 @@
+//! Runs the commands of `mlir-query` on a file.
+
+use std::io::{self, BufRead, BufWriter, IsTerminal, Write};
+use std::process::ExitCode;
+use std::rc::Rc;
+
+use anyhow::{Result, bail, ensure};
+use mlirscope_core::diff::{State, Timeline};
+use mlirscope_core::extract::{self, Extraction};
+use mlirscope_core::input::Source;
+use mlirscope_core::ir::Ir;
+use mlirscope_core::query::{Command, Matches, Query};
+
+use crate::arguments::QueryArguments;
+use crate::report::Style;
+use crate::view::Viewer;
+use crate::{files, repl};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    Failed,
+    Quit,
+}
+
+pub struct Session {
+    arguments: QueryArguments,
+    source: Rc<Source>,
+    pub state: Rc<State>,
+    timeline: Timeline,
+    style: Style,
+    last_query: String,
+    viewer: Option<Viewer>,
+}
+
+pub fn run(mut arguments: QueryArguments) -> Result<ExitCode> {
+    let commands = std::mem::take(&mut arguments.commands);
+    let is_interactive = io::stdin().is_terminal() && !files::is_stdin(&arguments.file);
+    let mut session = Session::open(arguments)?;
+    for command in &commands {
+        if session.execute(command)? == Outcome::Failed {
+            return Ok(ExitCode::FAILURE);
+        }
+    }
+    if commands.is_empty() && is_interactive {
+        repl::run(&mut session)?;
+    } else if commands.is_empty() {
+        for line in io::stdin().lock().split(b'\n') {
+            if session.execute(String::from_utf8_lossy(&line?).trim_end_matches('\r'))? == Outcome::Quit {
+                break;
+            }
+        }
+        if session.style != Style::Json {
+            writeln!(io::stdout())?;
+        }
+    }
+    // Freeing a large IR takes a noticeable share of a short run.
+    std::mem::forget(session);
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Session {
+    fn open(arguments: QueryArguments) -> Result<Self> {
+        let source = files::source(&arguments.file)?;
+        let mut timeline = Timeline::new(std::slice::from_ref(&source));
+        let state = match arguments.dump {
+            None => State::new(files::parse(&source)?, 0),
+            Some(number) => {
+                let count = timeline.rows().len();
+                ensure!((1..=count).contains(&number), "there is no dump {number}: {} has {count}", source.name());
+                let state = timeline.state(number - 1)?;
+                files::report_problems(&state.ir);
+                state
+            }
+        };
+        let top_level_count = state
+            .ir
+            .roots()
+            .map(|root| if root.is_implicit() { root.children().count() } else { 1 })
+            .find(|&count| count != 1);
+        if let Some(count) = top_level_count.filter(|_| arguments.no_implicit_module) {
+            bail!("{}: source must contain a single top-level operation, found: {count}", source.name());
+        }
+        let is_coloured =
+            io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        let style = if arguments.json {
+            Style::Json
+        } else if is_coloured {
+            Style::Coloured
+        } else {
+            Style::Plain
+        };
+        Ok(Self { arguments, source, state, timeline, style, last_query: String::new(), viewer: None })
+    }
+
+    pub fn execute(&mut self, line: &str) -> Result<Outcome> {
+        let out = &mut BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        let mut outcome = Outcome::Done;
+        match Command::parse(line) {
+            Ok(Command::Nothing) => {}
+            Ok(Command::Quit) => outcome = Outcome::Quit,
+            Ok(Command::Help) => self.style.help(out)?,
+            Ok(Command::View) => {
+                let viewer = match &mut self.viewer {
+                    Some(viewer) => viewer,
+                    none => none.insert(Viewer::of_source(&self.arguments.file, &self.source)?),
+                };
+                viewer.show(&self.last_query, self.arguments.dump, true)?;
+            }
+            Ok(Command::Match(query, start)) => {
+                self.last_query = line[start..].into();
+                outcome = match &query.extract {
+                    Some(name) => self.extract(&query, name, out)?,
+                    None => self.list(&query, out)?,
+                };
+            }
+            Err(error) => {
+                self.style.error(out, line, &error)?;
+                outcome = Outcome::Failed;
+            }
+        }
+        out.flush()?;
+        Ok(outcome)
+    }
+
+    /// Runs a query on the IR, or on one dump after another if it asks what their passes did.
+    fn each_result(&mut self, query: &Query, mut visit: impl FnMut(&Ir, Matches) -> Result<()>) -> Result<()> {
+        if !query.needs_diff() {
+            return visit(&self.state.ir, query.run(&self.state.ir));
+        }
+        for index in self.arguments.dump.map_or(0..self.timeline.rows().len(), |number| number - 1..number) {
+            let (diff, state) = (self.timeline.diff(index)?, self.timeline.state(index)?);
+            visit(&state.ir, query.run_with(&state.ir, Some(&diff)))?;
+        }
+        Ok(())
+    }
+
+    fn list(&mut self, query: &Query, out: &mut impl Write) -> Result<Outcome> {
+        let (style, hides_module) = (self.style, self.arguments.no_implicit_module);
+        let mut count = 0;
+        style.start(out)?;
+        self.each_result(query, |ir, matches| {
+            let is_shown = |id| !(hides_module && ir.op(id).is_implicit() && ir.op(id).parent().is_none());
+            for group in matches.groups(ir).filter(|group| is_shown(group.root)) {
+                count += 1;
+                style.group(out, ir, &group, count)?;
+            }
+            Ok(())
+        })?;
+        style.finish(out, count)?;
+        Ok(Outcome::Done)
+    }
+
+    fn extract(&mut self, query: &Query, name: &str, out: &mut impl Write) -> Result<Outcome> {
+        let (without_weights, only_unused_results) = (self.arguments.no_weights, self.arguments.unused_results);
+        let options = extract::Options { name: name.into(), without_weights, only_unused_results };
+        let mut parts = Vec::new();
+        self.each_result(query, |ir, matches| {
+            let members = matches.members();
+            parts.push((members.is_empty(), extract::extract(ir, &members, &options)));
+            Ok(())
+        })?;
+        let has_ops = parts.iter().any(|(is_empty, _)| !is_empty);
+        let wanted = parts.into_iter().filter(|(is_empty, _)| !(has_ops && *is_empty)).take(if has_ops {
+            usize::MAX
+        } else {
+            1
+        });
+        match wanted.map(|(_, part)| part).collect::<Result<Extraction, _>>() {
+            Ok(extraction) if self.style == Style::Json => writeln!(out, "{}", serde_json::to_string(&extraction)?)?,
+            Ok(extraction) => writeln!(out, "\n{}", extraction.text)?,
+            Err(error) => {
+                eprintln!("error: {}: {error}", self.source.name());
+                return Ok(Outcome::Failed);
+            }
+        }
+        Ok(Outcome::Done)
+    }
+}

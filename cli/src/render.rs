@@ -1,0 +1,3 @@
+pub fn run(_: &crate::arguments::RenderArguments) -> anyhow::Result<()> {
+    todo!()
+}

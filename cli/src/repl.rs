@@ -1,0 +1,81 @@
+//! The prompt on a terminal, with history and completion.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use anyhow::Result;
+use mlirscope_core::diff::State;
+use mlirscope_core::query::{self, Command};
+use rustyline::completion::{Completer, Pair};
+use rustyline::error::ReadlineError;
+use rustyline::highlight::Highlighter;
+use rustyline::hint::Hinter;
+use rustyline::validate::Validator;
+use rustyline::{CompletionType, Config, Context, Editor};
+
+use crate::query::{Outcome, Session};
+
+const PROMPT: &str = "mlirscope> ";
+const HISTORY: &str = ".mlirscope-history";
+
+struct Helper(Rc<State>);
+
+impl Completer for Helper {
+    type Candidate = Pair;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let typed = &line[..cursor];
+        let Some(from) = Command::matcher_start(typed).filter(|_| typed.trim_start().contains(' ')) else {
+            let names = Command::NAMES.iter().filter(|name| name.starts_with(typed.trim_start()));
+            return Ok((
+                0,
+                names.map(|name| Pair { display: (*name).into(), replacement: format!("{name} ") }).collect(),
+            ));
+        };
+        let completion = query::complete(typed, from, &self.0.ir);
+        let mut pairs: Vec<_> = completion
+            .suggestions
+            .into_iter()
+            .map(|each| Pair { display: each.label, replacement: each.insert })
+            .collect();
+        // Tab extends what is typed, so matches in the middle of a name count only if there are no others.
+        let extends = |pair: &Pair| pair.replacement.starts_with(&typed[completion.start..]);
+        if pairs.iter().any(extends) {
+            pairs.retain(extends);
+        }
+        Ok((completion.start, pairs))
+    }
+}
+
+impl Highlighter for Helper {
+    fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
+        format!("\x1b[1m{prompt}\x1b[0m").into()
+    }
+}
+
+impl Hinter for Helper {
+    type Hint = String;
+}
+
+impl Validator for Helper {}
+impl rustyline::Helper for Helper {}
+
+pub fn run(session: &mut Session) -> Result<()> {
+    let mut editor =
+        Editor::with_config(Config::builder().completion_type(CompletionType::List).auto_add_history(true).build())?;
+    editor.set_helper(Some(Helper(Rc::clone(&session.state))));
+    // History is a convenience: a missing or read-only file is no reason to stop.
+    let history = std::env::home_dir().unwrap_or_default().join(HISTORY);
+    _ = editor.load_history(&history);
+    loop {
+        let line = match editor.readline(PROMPT) {
+            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Eof) => return Ok(()),
+            line => line?,
+        };
+        _ = editor.append_history(&history);
+        if session.execute(&line)? == Outcome::Quit {
+            return Ok(());
+        }
+    }
+}

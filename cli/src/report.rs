@@ -1,0 +1,132 @@
+//! Prints matches as `mlir-query` does, or as JSON.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use mlirscope_core::ir::{Ir, Op};
+use mlirscope_core::query::{self, Group, QueryError};
+use serde::Serialize;
+use serde_json::json;
+
+const TAB_STOP: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    Coloured,
+    Json,
+}
+
+#[derive(Serialize)]
+pub struct Place<'a> {
+    name: &'a str,
+    line: u32,
+    column: u32,
+}
+
+impl<'a> From<Op<'a>> for Place<'a> {
+    fn from(op: Op<'a>) -> Self {
+        let position = op.position();
+        Self { name: op.name(), line: position.line, column: position.column }
+    }
+}
+
+/// Text from a file, without the characters that a terminal would obey.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_control = |c: char| c.is_control() && c != '\t';
+    let may_hold_one = text.bytes().fold(false, |found, byte| found | !(b' '..=b'~').contains(&byte));
+    if may_hold_one { text.replace(is_control, "\u{fffd}").into() } else { text.into() }
+}
+
+impl Style {
+    fn paint(self, code: &str, text: &str) -> String {
+        if self == Self::Coloured { format!("\x1b[{code}m{text}\x1b[0m") } else { text.into() }
+    }
+
+    pub fn start(self, out: &mut impl Write) -> io::Result<()> {
+        if self == Self::Json { write!(out, "{{\"matches\":[") } else { writeln!(out) }
+    }
+
+    /// `number` counts from 1.
+    pub fn group(self, out: &mut impl Write, ir: &Ir, group: &Group, number: usize) -> io::Result<()> {
+        if self == Self::Json {
+            let ops: Vec<Place<'_>> = group.ops.iter().map(|&id| ir.op(id).into()).collect();
+            return write!(
+                out,
+                "{}{}",
+                if number > 1 { "," } else { "" },
+                json!({"root": Place::from(ir.op(group.root)), "ops": ops})
+            );
+        }
+        writeln!(out, "Match #{number}:\n")?;
+        group.ops.iter().try_for_each(|&id| self.entry(out, ir.op(id), id == group.root))
+    }
+
+    pub fn finish(self, out: &mut impl Write, count: usize) -> io::Result<()> {
+        match self {
+            Self::Json => writeln!(out, "],\"count\":{count}}}"),
+            _ => writeln!(out, "{count} {}.\n", if count == 1 { "match" } else { "matches" }),
+        }
+    }
+
+    fn entry(self, out: &mut impl Write, op: Op<'_>, is_root: bool) -> io::Result<()> {
+        let (source, at) = (op.ir.source(), op.position());
+        let place = self.paint("1", &format!("{}:{}:{}: ", source.name(), at.line, at.column));
+        let note = if is_root {
+            self.paint("1;36", "note: ") + &self.paint("1", "\"root\" binds here")
+        } else {
+            String::new()
+        };
+        let span = source.line_span(at.line);
+        let line = op.ir.text(span);
+        writeln!(out, "{place}{note}\n{}", expand_tabs(&printable(line)))?;
+        if line.is_ascii() {
+            let before = &line[..line.len().min((op.name_offset() - span.start) as usize)];
+            writeln!(out, "{}{}", " ".repeat(expand_tabs(before).len()), self.paint("1;32", "^"))?;
+        }
+        Ok(())
+    }
+
+    /// As in `mlir-query`, the place counts from `matcher_start`.
+    pub fn error(self, out: &mut impl Write, command: &str, error: &QueryError) -> io::Result<()> {
+        let start = query::Command::matcher_start(command);
+        let before = &command[start.unwrap_or(0).min(error.range.start)..error.range.start];
+        let (line, column) = (before.matches('\n').count() + 1, before.rsplit('\n').next().map_or(0, str::len) + 1);
+        if self == Self::Json {
+            return writeln!(
+                out,
+                "{}",
+                json!({"error": error.message, "line": line, "column": column, "signature": error.signature})
+            );
+        }
+        let place = start.map_or(String::new(), |_| format!("{line}:{column}: "));
+        writeln!(out, "{place}{}", self.paint("1;31", &error.message))?;
+        error.signature.iter().try_for_each(|signature| writeln!(out, "  {signature}"))
+    }
+
+    pub fn help(self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "Available commands:\n")?;
+        writeln!(out, "  match MATCHER, m MATCHER      Match the mlir against the given matcher.")?;
+        writeln!(out, "  view                          Open the last result in the browser.")?;
+        writeln!(out, "  quit, q                       End the session.\n")?;
+        writeln!(out, "Matchers; add .extract(\"name\") to get the result as a function:\n")?;
+        for matcher in query::matchers() {
+            writeln!(out, "  {}\n      {}", self.paint("1", &matcher.signature()), matcher.help)?;
+        }
+        writeln!(out)
+    }
+}
+
+fn expand_tabs(line: &str) -> Cow<'_, str> {
+    if !line.contains('\t') {
+        return line.into();
+    }
+    let mut expanded = String::new();
+    for part in line.split_inclusive('\t') {
+        expanded += part.trim_end_matches('\t');
+        if part.ends_with('\t') {
+            expanded += &" ".repeat(TAB_STOP - expanded.len() % TAB_STOP);
+        }
+    }
+    expanded.into()
+}

@@ -1,0 +1,61 @@
+//! Lists of numbers by key, in two flat vectors.
+
+/// For each key from 0, its values in the order in which they were given.
+#[derive(Default)]
+pub struct Adjacency {
+    starts: Vec<u32>,
+    values: Vec<u32>,
+}
+
+impl Adjacency {
+    /// Goes through `pairs` twice.
+    pub fn new(key_count: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
+        let mut starts = vec![0_u32; key_count + 2];
+        pairs.clone().for_each(|(key, _)| starts[key as usize + 2] += 1);
+        for index in 1..starts.len() {
+            starts[index] += starts[index - 1];
+        }
+        let mut values = vec![0; starts[key_count + 1] as usize];
+        pairs.for_each(|(key, value)| {
+            let next = &mut starts[key as usize + 1];
+            values[*next as usize] = value;
+            *next += 1;
+        });
+        starts.pop();
+        Self { starts, values }
+    }
+
+    pub fn key_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn of(&self, key: u32) -> &[u32] {
+        &self.values[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
+    }
+
+    pub fn of_mut(&mut self, key: u32) -> &mut [u32] {
+        &mut self.values[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
+    }
+
+    /// For a graph, the same edges the other way round.
+    pub fn reversed(&self) -> Self {
+        let keys = 0..self.key_count() as u32;
+        Self::new(self.key_count(), keys.flat_map(|key| self.of(key).iter().map(move |&value| (value, key))))
+    }
+
+    /// For a graph, lists the nodes that `enter` lets in, each after those that it leads to.
+    /// `enter` must refuse a node the second time.
+    pub fn post_order(&self, start: u32, mut enter: impl FnMut(u32) -> bool, out: &mut Vec<u32>) {
+        let mut path = Vec::new();
+        path.extend(enter(start).then(|| (start, self.of(start).iter())));
+        while let Some((node, next)) = path.last_mut() {
+            match next.find(|&&next| enter(next)) {
+                Some(&next) => path.push((next, self.of(next).iter())),
+                None => {
+                    out.push(*node);
+                    path.pop();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,295 @@
+//! Pairs the ops of two versions of one function, and tells which pairs differ.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::align::{Alignment, LAST_EXACT_LEVEL, align};
+use super::fingerprint::{mix, of_arguments};
+use super::{Change, Diff, OpIn, State};
+use crate::ir::{Block, BlockId, Op, OpId, Value};
+use crate::syntax::expand_aliases;
+use crate::weights::{abridge, clip};
+
+/// The ops of one function or module in text order, without nested functions and modules.
+pub struct Side<'a> {
+    state: &'a State,
+    pub scope: Op<'a>,
+    pub ops: Vec<Op<'a>>,
+}
+
+impl<'a> Side<'a> {
+    /// Also returns the nested functions and modules.
+    pub fn new(state: &'a State, scope: Op<'a>) -> (Self, Vec<Op<'a>>) {
+        let (mut ops, mut scopes) = (Vec::new(), Vec::new());
+        scope.walk_in(crate::ir::Order::Pre, |op| {
+            if op != scope && op.is_scope() {
+                scopes.push(op);
+                return crate::ir::Walk::Skip;
+            }
+            ops.extend(Some(op).filter(|&op| op != scope && !op.is_implicit()));
+            crate::ir::Walk::Advance
+        });
+        (Self { state, scope, ops }, scopes)
+    }
+
+    pub fn fingerprint(&self, op: Op<'_>) -> u64 {
+        self.state.fingerprints()[op.id.index()]
+    }
+
+    pub fn index_of(&self, op: Op<'_>) -> Option<u32> {
+        let guess = op.id.0.wrapping_sub(self.scope.id.0 + 1);
+        let is_there = self.ops.get(guess as usize).is_some_and(|&found| found == op);
+        if is_there {
+            Some(guess)
+        } else {
+            self.ops.binary_search_by_key(&op.id, |op| op.id).ok().map(|index| index as u32)
+        }
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = Block<'a>> {
+        [self.scope].into_iter().chain(self.ops.iter().copied()).flat_map(Op::blocks)
+    }
+}
+
+pub struct Pairing<'a> {
+    old: &'a Side<'a>,
+    new: &'a Side<'a>,
+    /// By index in the sides.
+    pub old_of: Vec<Option<u32>>,
+    pub new_of: Vec<Option<u32>>,
+    /// From new to old.
+    blocks: FxHashMap<BlockId, BlockId>,
+    taken_blocks: rustc_hash::FxHashSet<BlockId>,
+}
+
+fn region_number(op: Op<'_>) -> Option<usize> {
+    let region = op.block()?.region();
+    region.parent().regions().position(|other| other == region)
+}
+
+impl<'a> Pairing<'a> {
+    pub fn new(old: &'a Side<'a>, new: &'a Side<'a>) -> Self {
+        let (old_of, new_of) = (vec![None; new.ops.len()], vec![None; old.ops.len()]);
+        let mut pairing =
+            Self { old, new, old_of, new_of, blocks: FxHashMap::default(), taken_blocks: Default::default() };
+        let alignment = align(old, new);
+        pairing.pair_entry_blocks(old.scope, new.scope);
+        pairing.pair_along_dataflow(&alignment);
+        pairing.pair_moved();
+        pairing.untangle_twins();
+        pairing
+    }
+
+    fn pair(&mut self, old: u32, new: usize) {
+        (self.old_of[new], self.new_of[old as usize]) = (Some(old), Some(new as u32));
+        let (old, new) = (self.old.ops[old as usize], self.new.ops[new]);
+        self.pair_entry_blocks(old, new);
+        if let (Some(old), Some(new)) = (old.block(), new.block()) {
+            self.pair_blocks(old, new);
+        }
+        old.successors().zip(new.successors()).for_each(|(old, new)| self.pair_blocks(old, new));
+    }
+
+    fn pair_entry_blocks(&mut self, old: Op<'_>, new: Op<'_>) {
+        let entries =
+            old.regions().zip(new.regions()).filter_map(|(old, new)| old.blocks().next().zip(new.blocks().next()));
+        entries.for_each(|(old, new)| self.pair_blocks(old, new));
+    }
+
+    fn pair_blocks(&mut self, old: Block<'_>, new: Block<'_>) {
+        if old.is_entry() == new.is_entry()
+            && !self.blocks.contains_key(&new.id)
+            && self.is_same_op(old.parent(), new.parent())
+            && self.taken_blocks.insert(old.id)
+        {
+            self.blocks.insert(new.id, old.id);
+        }
+    }
+
+    /// What a new op was, if it is paired. An op outside the function stands for any such op.
+    fn earlier(&self, new: Op<'_>) -> Option<OpId> {
+        match self.new.index_of(new) {
+            Some(index) => self.old_of[index as usize].map(|old| self.old.ops[old as usize].id),
+            None => Some(self.old.scope.id),
+        }
+    }
+
+    fn is_same_op(&self, old: Op<'_>, new: Op<'_>) -> bool {
+        self.earlier(new) == Some(if self.old.index_of(old).is_some() { old.id } else { self.old.scope.id })
+    }
+
+    /// A hash of an op with its inputs and its place, in terms of the old state: equal for an unchanged op.
+    fn identity(&self, op: Op<'_>, is_new: bool) -> Option<u64> {
+        let side = if is_new { self.new } else { self.old };
+        let of_op = |op: Op<'_>| {
+            if is_new { self.earlier(op) } else { Some(side.index_of(op).map_or(side.scope.id, |_| op.id)) }
+        };
+        let of_block = |block: Block<'_>| if is_new { self.blocks.get(&block.id).copied() } else { Some(block.id) };
+        let of_value = |value: Value<'_>| match value.defining_block() {
+            _ if !value.is_defined_in(side.scope) => Some((0, 0, 0)),
+            Some(block) => Some((1, of_block(block)?.0, value.index())),
+            None => Some((2, of_op(value.defining_op()?)?.0, value.index())),
+        };
+        let place = mix(side.fingerprint(op), (of_op(op.parent()?)?, region_number(op)));
+        op.operands().try_fold(place, |hash, value| Some(mix(hash, of_value(value)?)))
+    }
+
+    /// In text order, so that an op's inputs are paired before it is. An op with the same identity is taken
+    /// wherever it stands, unless the alignment has it elsewhere; failing that, the aligned op is.
+    fn pair_along_dataflow(&mut self, alignment: &Alignment) {
+        let mut is_spoken_for = vec![false; self.old.ops.len()];
+        let exact = alignment.iter().flatten().filter(|&&(_, level)| level <= LAST_EXACT_LEVEL);
+        exact.for_each(|&(old, _)| is_spoken_for[old as usize] = true);
+        let mut free: FxHashMap<u64, VecDeque<u32>> = FxHashMap::default();
+        for (index, &op) in self.old.ops.iter().enumerate().filter(|&(index, _)| !is_spoken_for[index]) {
+            free.entry(self.identity(op, false).unwrap_or_default()).or_default().push_back(index as u32);
+        }
+        for (new, aligned) in alignment.iter().enumerate() {
+            let aligned = aligned.filter(|&(old, _)| self.new_of[old as usize].is_none());
+            let identity = if free.is_empty() { None } else { self.identity(self.new.ops[new], true) };
+            let is_sure = aligned.is_some_and(|(old, _)| {
+                identity.is_none() || identity == self.identity(self.old.ops[old as usize], false)
+            });
+            let twins = identity.filter(|_| !is_sure).and_then(|identity| free.get_mut(&identity));
+            let twin = twins.and_then(|twins| {
+                std::iter::from_fn(|| twins.pop_front()).find(|&old| self.new_of[old as usize].is_none())
+            });
+            if let Some(old) = twin.or(aligned.map(|(old, _)| old)) {
+                self.pair(old, new);
+            }
+        }
+    }
+
+    /// Pairs what is left where a user of each is paired and takes it in the same position.
+    fn pair_moved(&mut self) {
+        for new in (0..self.new.ops.len()).rev() {
+            for (old_source, new_source) in self.producers(new).collect::<Vec<_>>() {
+                let is_free = self.new_of[old_source as usize].is_none() && self.old_of[new_source as usize].is_none();
+                if is_free && self.old.ops[old_source as usize].name() == self.new.ops[new_source as usize].name() {
+                    self.pair(old_source, new_source as usize);
+                }
+            }
+        }
+    }
+
+    /// The old and the new producer of each operand of a paired op.
+    fn producers(&self, new: usize) -> impl Iterator<Item = (u32, u32)> {
+        let old = self.old_of[new].into_iter().flat_map(|old| self.old.ops[old as usize].operands());
+        let index = |side: &Side<'_>, value: Value<'_>| side.index_of(value.defining_op()?);
+        old.zip(self.new.ops[new].operands())
+            .filter_map(move |(old, new)| index(self.old, old).zip(index(self.new, new)))
+    }
+
+    /// Ops that compute the same, such as equal constants, can be paired crosswise; their users tell which is which.
+    fn untangle_twins(&mut self) {
+        let mut is_settled = vec![false; self.new.ops.len()];
+        let (old_values, new_values) = (value_numbers(self.old), value_numbers(self.new));
+        for new in (0..self.new.ops.len()).rev() {
+            for (old_source, new_source) in self.producers(new).collect::<Vec<_>>() {
+                let (rival, former) = (self.new_of[old_source as usize], self.old_of[new_source as usize]);
+                let is_open = !is_settled[new_source as usize] && rival.is_none_or(|rival| !is_settled[rival as usize]);
+                let are_twins = old_values[old_source as usize] == new_values[new_source as usize];
+                if is_open
+                    && are_twins
+                    && former != Some(old_source)
+                    && self.new.ops[new_source as usize].subtree().len() == 1
+                {
+                    rival.into_iter().for_each(|rival| self.old_of[rival as usize] = former);
+                    former.into_iter().for_each(|former| self.new_of[former as usize] = rival);
+                    (self.old_of[new_source as usize], self.new_of[old_source as usize]) =
+                        (Some(old_source), Some(new_source));
+                }
+                is_settled[new_source as usize] |= self.old_of[new_source as usize] == Some(old_source);
+            }
+        }
+    }
+
+    pub fn change(&self, new: usize) -> Change {
+        let Some(old) = self.old_of[new] else { return Change::Inserted };
+        let (old, new) = (self.old.ops[old as usize], self.new.ops[new]);
+        let jumps_alike = old
+            .successors()
+            .map(|block| Some(block.id))
+            .eq(new.successors().map(|block| self.blocks.get(&block.id).copied()));
+        let is_same =
+            self.identity(new, true) == self.identity(old, false) && jumps_alike && !self.has_modified_block(new);
+        if is_same { Change::Unchanged } else { Change::Modified }
+    }
+
+    pub fn has_modified_block(&self, new: Op<'_>) -> bool {
+        new.blocks().any(|block| self.block_change(block) == Change::Modified)
+    }
+
+    fn block_change(&self, new: Block<'_>) -> Change {
+        match self.blocks.get(&new.id) {
+            None => Change::Inserted,
+            Some(&old) if of_arguments(self.old.state.ir.block(old)) != of_arguments(new) => Change::Modified,
+            Some(_) => Change::Unchanged,
+        }
+    }
+
+    pub fn changed_blocks(&self) -> impl Iterator<Item = (BlockId, Change)> {
+        self.new
+            .blocks()
+            .map(|block| (block.id, self.block_change(block)))
+            .filter(|&(_, change)| change != Change::Unchanged)
+    }
+}
+
+/// For each op, a hash of it and of all that it is computed from.
+fn value_numbers(side: &Side<'_>) -> Vec<u64> {
+    let mut numbers = vec![0; side.ops.len()];
+    for (index, &op) in side.ops.iter().enumerate() {
+        let source = |value: Value<'_>| {
+            value.defining_op().and_then(|source| side.index_of(source)).map(|source| numbers[source as usize])
+        };
+        let own = mix(
+            side.fingerprint(op),
+            op.parent().filter(|&parent| parent != side.scope).map(|parent| side.fingerprint(parent)),
+        );
+        numbers[index] = op.operands().fold(own, |hash, value| mix(hash, (source(value), value.index())));
+    }
+    numbers
+}
+
+pub fn describe(diff: &Diff, old: &OpIn, state: &State, id: OpId) -> Vec<String> {
+    let (before, after) = (old.op(), state.ir.op(id));
+    let shown = |op, text: Option<&str>| text.map(|text| clip(&abridge(&expand_aliases(op, text)), 200).into_owned());
+    let mut lines = Vec::new();
+    let mut compare = |what: String, was: Option<String>, is: Option<String>| match (was, is) {
+        (Some(was), Some(is)) if was != is => lines.push(format!("{what}: {was} → {is}")),
+        (Some(was), None) => lines.push(format!("{what} removed: {was}")),
+        (None, Some(is)) => lines.push(format!("{what} added: {is}")),
+        _ => {}
+    };
+    let added = after.written_attributes().filter(|attribute| before.attribute(attribute.name).is_none());
+    for name in before.written_attributes().chain(added).map(|attribute| attribute.name).take(100) {
+        compare(name.into(), shown(before, before.attribute(name)), shown(after, after.attribute(name)));
+    }
+    for index in 0..before.results().len().max(after.results().len()).min(100) {
+        let ty = |op: Op<'_>| {
+            op.results()
+                .nth(index)
+                .map(|result| result.likely_type().map_or("?".into(), |ty| expand_aliases(op, ty).into_owned()))
+        };
+        compare(format!("result {index}"), ty(before), ty(after));
+    }
+    let is_same = |old: Op<'_>, new: Op<'_>| {
+        (old.is_scope() && new.is_scope()) || diff.origin(new.id).is_some_and(|origin| origin.id == old.id)
+    };
+    let spell = |value: Value<'_>| format!("{} of {}", value.name(), value.owner().map_or("nothing", Op::name));
+    for index in 0..before.operands().len().max(after.operands().len()).min(100) {
+        let (was, is) = (before.operand(index), after.operand(index));
+        let is_kept = was.zip(is).is_some_and(|(was, is)| {
+            was.index() == is.index() && was.owner().zip(is.owner()).is_none_or(|(a, b)| is_same(a, b))
+        });
+        if !is_kept {
+            compare(format!("operand {index}"), was.map(spell), is.map(|is| spell(is) + " (now)"));
+        }
+    }
+    if let Some((was, is)) = before.parent().zip(after.parent()).filter(|&(was, is)| !is_same(was, is)) {
+        lines.push(format!("moved from {} into {}", was.name(), is.name()));
+    }
+    lines
+}

@@ -1,0 +1,320 @@
+//! The dumps of a pass log, or several files, as a series of states.
+//!
+//! Dumps are listed at once and parsed when needed. Only a few stay in memory.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::fingerprint::mix;
+use super::{Change, Diff, OpIn, State, scopes};
+use crate::input::{Document, Refusal, Source};
+use crate::ir::{Op, OpId};
+use crate::syntax;
+
+/// How many ops the parsed dumps in memory may have together.
+const MAX_CACHED_OPS: usize = 500_000;
+
+/// One dump.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Row {
+    pub pass: String,
+    pub argument: String,
+    /// Of its header.
+    pub line: u32,
+    pub is_before: bool,
+    pub failed: bool,
+    /// The op that was dumped. This and all below are known once the dump has been analysed.
+    pub scope: String,
+    pub ops: u32,
+    pub inserted: u32,
+    pub erased: u32,
+    pub modified: u32,
+    pub problems: u32,
+}
+
+/// A change to one op, which is followed through the dumps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Event {
+    pub dump: usize,
+    pub change: Change,
+}
+
+/// An op of a dump.
+type Place = (usize, OpId);
+
+struct Dump {
+    source: Rc<Source>,
+    documents: Vec<Document>,
+    /// What its subject is compared with.
+    baseline: Option<Place>,
+    /// For each op, a number that it keeps from dump to dump.
+    lineage: Vec<u32>,
+}
+
+/// The newest version of a function or module.
+struct Live {
+    place: Place,
+    is_top: bool,
+    content: u64,
+    size: usize,
+    symbols: FxHashSet<u64>,
+}
+
+pub struct Timeline {
+    dumps: Vec<Dump>,
+    rows: Vec<Row>,
+    analysed: usize,
+    cache: VecDeque<Rc<State>>,
+    live: FxHashMap<u64, Vec<Live>>,
+    /// The dump that shows the next version of a function or module on its own.
+    next_version: FxHashMap<Place, Place>,
+    events: Vec<(u32, Event)>,
+    lineages: u32,
+    /// For each analysed dump, by how much it changes the whole program's count of each op name.
+    census_steps: Vec<BTreeMap<String, i64>>,
+}
+
+impl Timeline {
+    /// A source with dump headers gives its dumps; one without is a dump by itself.
+    pub fn new(sources: &[Rc<Source>]) -> Self {
+        let (mut dumps, mut rows) = (Vec::new(), Vec::new());
+        for source in sources {
+            let mut add = |documents: Vec<Document>, row: Row| {
+                dumps.push(Dump { source: Rc::clone(source), documents, baseline: None, lineage: Vec::new() });
+                rows.push(row);
+            };
+            if !Self::is_log(source) {
+                add(source.documents().to_vec(), Row { pass: source.name().into(), line: 1, ..Row::default() });
+            }
+            for (document, header) in
+                source.documents().iter().filter_map(|document| Some((document, document.dump.clone()?)))
+            {
+                let (pass, argument, scope) = (header.pass, header.argument, header.scope.unwrap_or_default());
+                let row = Row {
+                    pass,
+                    argument,
+                    scope,
+                    line: header.line,
+                    is_before: header.is_before,
+                    failed: header.failed,
+                    ..Row::default()
+                };
+                add(vec![document.clone()], row);
+            }
+        }
+        let (cache, live, next_version, events, census_steps) = Default::default();
+        Self { dumps, rows, analysed: 0, cache, live, next_version, events, lineages: 0, census_steps }
+    }
+
+    pub fn is_log(source: &Source) -> bool {
+        source.documents().iter().any(|document| document.dump.is_some())
+    }
+
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    /// How many rows have their counts.
+    pub fn analysed(&self) -> usize {
+        self.analysed
+    }
+
+    pub fn census_steps(&self) -> &[BTreeMap<String, i64>] {
+        &self.census_steps
+    }
+
+    /// The text of a dump, with the line of its header.
+    pub fn text(&self, index: usize) -> impl Iterator<Item = &str> {
+        let dump = &self.dumps[index];
+        dump.documents.iter().map(|document| &dump.source.text()[document.span])
+    }
+
+    pub fn state(&mut self, index: usize) -> Result<Rc<State>, Refusal> {
+        let cached =
+            self.cache.iter().rposition(|state| state.index == index).and_then(|found| self.cache.remove(found));
+        let state = match cached {
+            Some(state) => state,
+            None => {
+                State::new(syntax::parse_documents(&self.dumps[index].source, &self.dumps[index].documents)?, index)
+            }
+        };
+        self.cache.push_back(Rc::clone(&state));
+        while self.cache.len() > 2
+            && (self.cache.len() > 256
+                || self.cache.iter().map(|state| state.ir.op_count()).sum::<usize>() > MAX_CACHED_OPS)
+        {
+            self.cache.pop_front();
+        }
+        Ok(state)
+    }
+
+    /// What the pass of a dump changed. This analyses all dumps up to it.
+    pub fn diff(&mut self, index: usize) -> Result<Diff, Refusal> {
+        while self.analysed <= index {
+            self.analyse_next()?;
+        }
+        let state = self.state(index)?;
+        Ok(self.compare(&state, self.dumps[index].baseline, index))
+    }
+
+    /// What changed from dump `from` to dump `index`, over all passes between.
+    pub fn diff_from(&mut self, from: usize, index: usize) -> Result<Diff, Refusal> {
+        self.diff(from.max(index))?;
+        let (old, state) = (self.state(from)?, self.state(index)?);
+        let subject = state.subject();
+        let is_counterpart = |op: &Op<'_>| op.is_scope() && op.symbol().is_some() && op.symbol() == subject.symbol();
+        let baseline = old.ir.ops().find(is_counterpart).unwrap_or(old.subject());
+        Ok(self.compare(&state, Some((from, baseline.id)), from + 1))
+    }
+
+    /// Uses the versions from before dump `until`.
+    fn compare(&mut self, state: &State, baseline: Option<Place>, until: usize) -> Diff {
+        let Some((old, id)) = baseline.and_then(|(dump, id)| Some((self.state(dump).ok()?, id))) else {
+            return Diff::default();
+        };
+        let is_whole = |state: &State, id: OpId| id == state.subject().id && !Self::is_log(state.ir.source());
+        if is_whole(&old, id) && is_whole(state, state.subject().id) {
+            return Diff::between(&old, state);
+        }
+        scopes::compare(vec![OpIn { state: old, id }], state, vec![state.subject()], &mut |scope| {
+            let versions = std::iter::successors(Some((scope.state.index, scope.id)), |place| {
+                self.next_version.get(place).copied()
+            });
+            let newest =
+                versions.take_while(|&(dump, _)| dump < until).last().filter(|&(dump, _)| dump != scope.state.index);
+            newest.and_then(|(dump, id)| Some(OpIn { state: self.state(dump).ok()?, id })).unwrap_or(scope)
+        })
+    }
+
+    /// Fills in the next row. Does nothing if all are done.
+    pub fn analyse_next(&mut self) -> Result<(), Refusal> {
+        let index = self.analysed;
+        if index == self.dumps.len() {
+            return Ok(());
+        }
+        let state = self.state(index)?;
+        let subject = state.subject();
+        let is_file = !Self::is_log(state.ir.source());
+        let baseline = match index.checked_sub(1).filter(|_| is_file) {
+            Some(previous) => Some((previous, self.state(previous)?.subject().id)),
+            None => self.find_baseline(&state).filter(|_| state.ir.op_count() > 1 || !subject.is_implicit()),
+        };
+        let diff = self.compare(&state, baseline, index);
+        self.dumps[index].baseline = baseline;
+        self.next_version.extend(baseline.map(|old| (old, (index, subject.id))));
+        self.follow_ops(&state, &diff, baseline.is_some());
+        self.update_live(&state, &diff, baseline.is_some());
+
+        let row = &mut self.rows[index];
+        let symbol = subject.symbol().map_or(String::new(), |name| format!(" @{name}"));
+        row.scope = format!("{}{symbol}", subject.name());
+        row.ops = state.ir.ops().filter(|op| !op.is_implicit()).count() as u32;
+        (row.inserted, row.modified) =
+            (diff.ops(Change::Inserted).count() as u32, diff.ops(Change::Modified).count() as u32);
+        (row.erased, row.problems) = (diff.erased.len() as u32, state.ir.problems().len() as u32);
+        self.analysed += 1;
+        Ok(())
+    }
+
+    /// A header seldom says which of several like-named ops was dumped, so the most similar one is taken.
+    fn find_baseline(&self, state: &State) -> Option<Place> {
+        let own = Live::new(state, state.subject());
+        let similarity = |other: &&Live| {
+            let shared = other.symbols.intersection(&own.symbols).count();
+            let percent = 100 * shared / (other.symbols.len() + own.symbols.len() - shared).max(1);
+            let is_top = other.is_top && shared == 0;
+            (
+                other.content == own.content,
+                percent,
+                is_top,
+                std::cmp::Reverse(other.size.abs_diff(own.size)),
+                other.place,
+            )
+        };
+        Some(self.live.get(&key(state.subject()))?.iter().max_by_key(similarity)?.place)
+    }
+
+    fn update_live(&mut self, state: &State, diff: &Diff, has_baseline: bool) {
+        let erased = diff.erased.iter().filter(|old| old.op().is_scope());
+        let mut is_top = !has_baseline;
+        for old in diff.scopes.iter().map(|(_, old)| old).chain(erased) {
+            let versions = self.live.entry(key(old.op())).or_default();
+            let found = versions.iter().position(|live| live.place == (old.state.index, old.id));
+            is_top |= found.is_some_and(|found| versions.swap_remove(found).is_top);
+        }
+        let scopes: Vec<_> = state
+            .subject()
+            .subtree()
+            .filter(|op| op.is_scope() && !(op.is_implicit() && op.subtree().len() == 1))
+            .collect();
+        if !has_baseline {
+            scopes.iter().for_each(|&op| _ = self.live.remove(&key(op)));
+        }
+        for op in scopes {
+            self.live
+                .entry(key(op))
+                .or_default()
+                .push(Live { is_top: is_top && op == state.subject(), ..Live::new(state, op) });
+        }
+    }
+
+    fn follow_ops(&mut self, state: &State, diff: &Diff, has_baseline: bool) {
+        let mut step = BTreeMap::new();
+        let mut count = |op: Op<'_>, by: i64| *step.entry(op.name().to_owned()).or_default() += by;
+        let mut lineage = Vec::with_capacity(state.ir.op_count());
+        for op in state.ir.ops() {
+            let inherited = diff.origin(op.id).map(|old| self.dumps[old.state.index].lineage[old.id.index()]);
+            self.lineages += u32::from(inherited.is_none());
+            lineage.push(inherited.unwrap_or(self.lineages));
+            let change = diff.change(op.id);
+            if change != Change::Unchanged {
+                self.events.push((lineage[op.id.index()], Event { dump: state.index, change }));
+            }
+            if change == Change::Inserted || (!has_baseline && !op.is_implicit() && !self.is_counted(op.scope(), op)) {
+                count(op, 1);
+            }
+        }
+        for old in &diff.erased {
+            self.events.push((
+                self.dumps[old.state.index].lineage[old.id.index()],
+                Event { dump: state.index, change: Change::Erased },
+            ));
+            count(old.op(), -1);
+        }
+        self.dumps[state.index].lineage = lineage;
+        self.census_steps.push(step);
+    }
+
+    /// Whether an op of a dump with no baseline was seen before, in a dump of its function alone.
+    fn is_counted(&self, scope: Op<'_>, op: Op<'_>) -> bool {
+        let scope = if op.is_scope() { op } else { scope };
+        scope.symbol().is_some() && self.live.get(&key(scope)).is_some_and(|versions| !versions.is_empty())
+    }
+
+    /// The changes to an op in all analysed dumps, earlier and later.
+    pub fn history(&self, dump: usize, op: OpId) -> Vec<Event> {
+        let lineage = self.dumps[dump].lineage.get(op.index());
+        self.events.iter().filter(|(other, _)| Some(other) == lineage).map(|&(_, event)| event).collect()
+    }
+
+    /// The op of dump `to` that is the same as an op of dump `from`.
+    pub fn follow(&self, from: usize, op: OpId, to: usize) -> Option<OpId> {
+        let lineage = self.dumps[from].lineage.get(op.index())?;
+        self.dumps[to].lineage.iter().position(|other| other == lineage).map(OpId::from)
+    }
+}
+
+/// A module may gain or lose its name, so that is no part of its key.
+fn key(op: Op<'_>) -> u64 {
+    mix(0, (op.name(), op.symbol().filter(|_| op.name() != "builtin.module")))
+}
+
+impl Live {
+    fn new(state: &State, op: Op<'_>) -> Self {
+        let content = op.subtree().fold(0, |hash, op| mix(hash, state.fingerprints()[op.id.index()]));
+        let symbols = op.subtree().filter_map(Op::symbol).map(|name| mix(0, name)).collect();
+        Self { place: (state.index, op.id), is_top: false, content, size: op.subtree().len(), symbols }
+    }
+}

@@ -1,0 +1,53 @@
+//! Collects the symbols, aliases and resources that some text needs, and those that they need in turn.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
+
+use crate::Span;
+use crate::ir::{Op, OpId};
+use crate::syntax::{Reference, references, unquote};
+
+#[derive(Default)]
+pub struct Dependencies<'a> {
+    pub symbols: BTreeSet<OpId>,
+    /// By the place of their definition, which is an order that works.
+    pub aliases: BTreeMap<Span, &'a str>,
+    pub resources: FxHashSet<String>,
+    /// Symbols that the file does not define, each with an op that refers to it.
+    pub missing: BTreeMap<&'a str, Op<'a>>,
+}
+
+impl<'a> Dependencies<'a> {
+    /// `text` is that of `holder`, or of something that stands where it does.
+    pub fn add(&mut self, holder: Op<'a>, text: &'a str) {
+        let ir = holder.ir;
+        let mut todo = vec![(holder, text)];
+        while let Some((holder, text)) = todo.pop() {
+            for (kind, name) in references(text) {
+                match kind {
+                    Reference::Alias => {
+                        let definition =
+                            holder.chunk().aliases.get(name).filter(|&&span| self.aliases.insert(span, name).is_none());
+                        todo.extend(definition.map(|&span| (holder, ir.text(span))));
+                    }
+                    Reference::Resource => _ = self.resources.insert(unquote(name).into_owned()),
+                    Reference::Symbol => {
+                        let offset = (name.as_ptr() as usize).wrapping_sub(ir.source().text().as_ptr() as usize);
+                        let user = u32::try_from(offset).ok().and_then(|offset| ir.op_around(offset));
+                        let user = user.filter(|&user| holder.contains(user)).unwrap_or(holder);
+                        match user.resolve_root(name).or_else(|| holder.child_symbol(&unquote(name))) {
+                            Some(target)
+                                if holder.parent().is_some() && (target == holder || holder.contains(target)) => {}
+                            Some(target) => {
+                                todo.extend(self.symbols.insert(target.id).then(|| (target, target.text())))
+                            }
+                            None => _ = self.missing.entry(name).or_insert(user),
+                        }
+                    }
+                    Reference::Value => {}
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! The graphs over ops that slices search.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use super::memory;
+use crate::adjacency::Adjacency;
+use crate::dialects::Trait;
+use crate::ir::{Ir, Op, OpId, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LinkKind {
+    /// From an op to those that define its inputs, as `mlir-query` walks backward.
+    Definitions(Inputs),
+    /// From an op to the ops in its regions and its users, as `mlir-query` walks forward.
+    UsersAndBodies,
+    /// From an op to all that can affect it.
+    Trace,
+}
+
+/// Which inputs count besides results used as operands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Inputs {
+    pub block_arguments: bool,
+    pub captures: bool,
+}
+
+impl Inputs {
+    pub const ALL: Self = Self { block_arguments: true, captures: true };
+}
+
+/// The first nodes are the ops. Junctions may follow, which join many ops to many and count as no step.
+/// A trace has all nodes twice: it moves to the copies on entering a callee, and from there does not go up to
+/// callers, so a helper that is called from everywhere does not connect everything.
+pub struct Links {
+    edges: Adjacency,
+    mirror: OnceCell<Adjacency>,
+    op_count: u32,
+    /// The number of nodes, copies aside.
+    width: u32,
+    pub run_forward: bool,
+}
+
+impl Links {
+    fn new(ir: &Ir, width: u32, copies: u32, pairs: &[(u32, u32)]) -> Self {
+        let edges = Adjacency::new((width * copies) as usize, pairs.iter().copied());
+        Self { edges, mirror: OnceCell::new(), op_count: ir.op_count() as u32, width, run_forward: false }
+    }
+
+    pub fn edges(&self, mirrored: bool) -> &Adjacency {
+        if mirrored { self.mirror.get_or_init(|| self.edges.reversed()) } else { &self.edges }
+    }
+
+    pub fn has_copies(&self) -> bool {
+        self.edges.key_count() > self.width as usize
+    }
+
+    pub fn ops(&self) -> impl Iterator<Item = OpId> {
+        (0..self.op_count).map(OpId)
+    }
+
+    pub fn op(&self, node: u32) -> Option<OpId> {
+        Some(OpId(node.checked_sub(self.width).unwrap_or(node))).filter(|op| op.0 < self.op_count)
+    }
+
+    pub fn start(&self, root: OpId, mirrored: bool) -> u32 {
+        root.0 + if mirrored && self.has_copies() { self.width } else { 0 }
+    }
+
+    pub fn cost(&self, from: u32, to: u32) -> u32 {
+        u32::from(self.op(to).is_some() && self.op(to) != self.op(from))
+    }
+}
+
+/// Builds each graph once for a query.
+pub struct LinkCache<'a> {
+    ir: &'a Ir,
+    built: RefCell<Vec<(LinkKind, Rc<Links>)>>,
+}
+
+impl<'a> LinkCache<'a> {
+    pub fn new(ir: &'a Ir) -> Self {
+        Self { ir, built: RefCell::default() }
+    }
+
+    pub fn get(&self, kind: LinkKind) -> Rc<Links> {
+        let mut built = self.built.borrow_mut();
+        if let Some((_, links)) = built.iter().find(|(other, _)| *other == kind) {
+            return Rc::clone(links);
+        }
+        let (ir, width) = (self.ir, self.ir.op_count() as u32);
+        let links = Rc::new(match kind {
+            LinkKind::Definitions(inputs) => Links::new(ir, width, 1, &definitions(ir, inputs)),
+            LinkKind::UsersAndBodies => Links { run_forward: true, ..Links::new(ir, width, 1, &users_and_bodies(ir)) },
+            LinkKind::Trace => trace(ir),
+        });
+        built.push((kind, Rc::clone(&links)));
+        links
+    }
+}
+
+/// A function in a dialect with no rules is taken to be isolated, as nearly all are.
+fn is_isolated(op: Op<'_>) -> bool {
+    op.has(Trait::Isolated) || (!op.is_generic() && !op.facts().is_described() && op.is_scope())
+}
+
+fn definitions(ir: &Ir, inputs: Inputs) -> Vec<(u32, u32)> {
+    let source = |value: Value<'_>| match value.defining_block() {
+        None => value.defining_op().map(|op| op.id.0),
+        Some(block) => {
+            let owner = block.parent();
+            let is_only_block = || owner.regions().nth(1).is_none() && owner.blocks().nth(1).is_none();
+            (inputs.block_arguments && !is_isolated(owner) && is_only_block()).then_some(owner.id.0)
+        }
+    };
+    let mut pairs = Vec::with_capacity(2 * ir.op_count());
+    for op in ir.ops() {
+        if inputs.captures && op.subtree().len() > 1 && !is_isolated(op) {
+            pairs.extend(op.captures().filter_map(source).map(|source| (op.id.0, source)));
+        }
+        pairs.extend(op.operands().filter_map(source).map(|source| (op.id.0, source)));
+    }
+    pairs
+}
+
+fn users_and_bodies(ir: &Ir) -> Vec<(u32, u32)> {
+    let mut pairs = Vec::with_capacity(3 * ir.op_count());
+    for op in ir.ops() {
+        pairs.extend(op.children().map(|child| (op.id.0, child.id.0)));
+        // MLIR lists the newest use first, and uses that it read before the definition last.
+        let is_early = |user: &Op<'_>| user.span().end <= op.span().end;
+        for users in op.results().map(Value::users) {
+            let ordered = users.clone().rev().filter(|user| !is_early(user)).chain(users.filter(is_early));
+            pairs.extend(ordered.map(|user| (op.id.0, user.id.0)));
+        }
+    }
+    pairs
+}
+
+fn trace(ir: &Ir) -> Links {
+    // Each block argument is a junction between its users and the ops that pass it a value.
+    let junction = |value: Value<'_>| (ir.op_count() + value.id.index()) as u32;
+    let mut within = definitions(ir, Inputs { block_arguments: false, captures: true });
+    let (mut into_callees, mut up_to_callers) = (Vec::new(), Vec::new());
+    for op in ir.ops() {
+        let id = op.id.0;
+        within
+            .extend(op.operands().filter(|value| value.defining_block().is_some()).map(|value| (id, junction(value))));
+        within.extend(op.branch_operands().chain(op.carried_values()).map(|(_, argument)| (junction(argument), id)));
+        if op.regions().next().is_some() && !op.is_scope() {
+            let entries = op.regions().filter_map(|region| region.blocks().next());
+            within.extend(entries.flat_map(|block| block.arguments()).map(|argument| (junction(argument), id)));
+            within.extend(exits(op).map(|exit| (id, exit.id.0)));
+        }
+        if let Some(callee) = op.callee() {
+            into_callees.extend(exits(callee).map(|exit| (id, exit.id.0)));
+            up_to_callers.extend(
+                callee.blocks().take(1).flat_map(|entry| entry.arguments()).map(|argument| (junction(argument), id)),
+            );
+        }
+    }
+    let width = memory::link_reads_to_writes(ir, (ir.op_count() + ir.value_count()) as u32, &mut within);
+    if up_to_callers.is_empty() && into_callees.is_empty() {
+        return Links::new(ir, width, 1, &within);
+    }
+    within.extend_from_within(..);
+    let half = within.len() / 2;
+    within[half..].iter_mut().for_each(|(from, to)| (*from, *to) = (*from + width, *to + width));
+    within.extend(up_to_callers);
+    within.extend(into_callees.iter().map(|&(call, exit)| (call + width, exit + width)));
+    within.extend((0..ir.op_count() as u32).map(|op| (op, op + width)));
+    Links::new(ir, width, 2, &within)
+}
+
+/// The terminators that hand values back to `op`.
+fn exits(op: Op<'_>) -> impl Iterator<Item = Op<'_>> {
+    let last_ops = op.blocks().filter_map(|block| block.last_op());
+    // `scf.forall.in_parallel` hands its values over in its region.
+    let last_ops = last_ops.filter(|last| last.leaves_region()).flat_map(Op::subtree);
+    last_ops.filter(|last| last.operands().len() > 0)
+}

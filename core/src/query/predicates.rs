@@ -1,0 +1,155 @@
+//! The tests behind the matchers that look at one op at a time.
+
+use regex_lite::Regex;
+use rustc_hash::FxHashMap;
+
+use super::arguments::Args;
+use super::matches::Matches;
+use crate::dialects::Trait;
+use crate::diff::Change;
+use crate::ir::{Ir, Op, OpSet};
+use crate::syntax::elements::{Elements, Number};
+use crate::syntax::types::Type;
+use crate::syntax::{TokenKind, expand_aliases, lex, locations, resolve_alias};
+use crate::weights::abridge;
+
+pub fn named(a: Args<'_>, test: impl Fn(&str) -> bool) -> Matches {
+    let kinds: Vec<bool> = a.ir.op_names().map(test).collect();
+    a.select(|op| kinds[op.kind()])
+}
+
+pub fn attribute<'a>(op: Op<'a>, name: &str) -> Option<&'a str> {
+    let name = match name {
+        "operand_segment_sizes" if op.attribute(name).is_none() => "operandSegmentSizes",
+        "result_segment_sizes" if op.attribute(name).is_none() => "resultSegmentSizes",
+        name => name,
+    };
+    op.attributes().find(|attribute| attribute.name == name).map(|attribute| attribute.value)
+}
+
+/// Ops with a text that matches, as it is written or with its aliases expanded.
+pub fn with_text<'a, Texts>(a: Args<'a>, regex: &Regex, texts: impl Fn(Op<'a>) -> Texts) -> Matches
+where
+    Texts: IntoIterator<Item = &'a str>,
+{
+    let mut known = FxHashMap::default();
+    a.select(|op| {
+        texts(op).into_iter().any(|text| {
+            let test =
+                || regex.is_match(text) || (text.contains(['#', '!']) && regex.is_match(&expand_aliases(op, text)));
+            *known.entry((op.chunk().root, text)).or_insert_with(test)
+        })
+    })
+}
+
+pub fn located(a: Args<'_>, test: impl Fn(&str) -> bool) -> OpSet {
+    let mut known = FxHashMap::default();
+    OpSet::select(a.ir, |op| {
+        let passes = || {
+            locations::frames(op)
+                .any(|frame| [frame.name, frame.place].iter().any(|text| !text.is_empty() && test(text)))
+        };
+        let text = a.ir.text(op.location_span());
+        !text.is_empty() && *known.entry((op.chunk().root, text)).or_insert_with(passes)
+    })
+}
+
+pub fn mentioning(a: Args<'_>, word: &str) -> Matches {
+    let is_value = word.starts_with('%') && word.len() > 1;
+    let holds = |text: &str| {
+        let found = contains_ignoring_case(text, word);
+        // `%1` does not mean `%10`.
+        let is_whole = |(kind, _, token): (_, _, &str)| {
+            kind == TokenKind::Value && (token == word || token.split('#').next() == Some(word))
+        };
+        found && (!is_value || lex(text).any(is_whole))
+    };
+    let kinds: Vec<bool> = a.ir.op_names().map(holds).collect();
+    let located = located(a, holds);
+    let mut types = FxHashMap::default();
+    a.select(|op| {
+        let in_text = || op.own_spans().any(|span| holds(&abridge(a.ir.text(span))));
+        let mut in_types = || {
+            let mut aliased =
+                op.results().filter_map(|result| result.likely_type()).filter(|ty| ty.contains(['#', '!']));
+            aliased.any(|ty| *types.entry((op.chunk().root, ty)).or_insert_with(|| holds(&expand_aliases(op, ty))))
+        };
+        !op.is_implicit() && (kinds[op.kind()] || located.contains(op.id) || in_text() || in_types())
+    })
+}
+
+fn contains_ignoring_case(text: &str, word: &str) -> bool {
+    let (text, word) = (text.as_bytes(), word.as_bytes());
+    let Some(first) = word.first() else { return true };
+    let mut starts = memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text);
+    starts.any(|start| text.get(start..start + word.len()).is_some_and(|part| part.eq_ignore_ascii_case(word)))
+}
+
+/// The value of a constant that `mlir-query` tests: a scalar or a splat of a builtin type.
+fn splat(op: Op<'_>) -> Option<Number> {
+    let result = op.results().next().filter(|_| op.has(Trait::Constant))?;
+    let ty = Type::parse(resolve_alias(op, result.likely_type()?))?;
+    let is_number = matches!(ty, Type::Integer { .. } | Type::Index | Type::Float(_));
+    let is_value =
+        is_number || matches!(&ty, Type::Shaped(shaped) if shaped.container != "memref" && shaped.dimensions.is_some());
+    match Elements::of(op) {
+        _ if !is_value => None,
+        Some(elements) => elements.splat(),
+        None if op.name().ends_with(".zero") => {
+            let element = if let Type::Shaped(shaped) = ty { Type::parse(shaped.element)? } else { ty };
+            match element {
+                Type::Float(_) => Some(Number::Float(0.0)),
+                Type::Integer { .. } => Some(Number::Integer(0)),
+                _ => None,
+            }
+        }
+        None => None,
+    }
+}
+
+pub fn integer(a: Args<'_>, test: fn(i128) -> bool) -> Matches {
+    a.select(|op| matches!(splat(op), Some(Number::Integer(value)) if test(value)))
+}
+
+pub fn float(a: Args<'_>, test: fn(f64) -> bool) -> Matches {
+    a.select(|op| matches!(splat(op), Some(Number::Float(value)) if test(value)))
+}
+
+/// Ops with a relative that the first argument matches.
+pub fn related<'a, Relatives: IntoIterator<Item = Op<'a>>>(
+    a: Args<'a>,
+    relatives: impl Fn(Op<'a>) -> Relatives,
+) -> Matches {
+    let wanted = a.ops(0);
+    a.select(|op| relatives(op).into_iter().any(|relative| wanted.contains(relative.id)))
+}
+
+pub fn inside(ir: &Ir, outer: &OpSet) -> OpSet {
+    let mut found = OpSet::empty(ir);
+    for op in outer.iter() {
+        if !found.contains(op) {
+            ir.op(op).descendants().for_each(|nested| _ = found.insert(nested.id));
+        }
+    }
+    found
+}
+
+pub fn around(ir: &Ir, inner: &OpSet) -> OpSet {
+    let mut found = OpSet::empty(ir);
+    for op in inner.iter() {
+        ir.op(op).ancestors().all(|outer| found.insert(outer.id));
+    }
+    found
+}
+
+pub fn defining(ir: &Ir, name: &str) -> OpSet {
+    let name = name.strip_prefix('@').unwrap_or(name);
+    let is_as_written = |text: &str| text.trim_start_matches('@').trim_matches('"') == name;
+    OpSet::select(ir, |op| {
+        op.attribute("sym_name").is_some_and(is_as_written) || op.symbol().is_some_and(|own| own == name)
+    })
+}
+
+pub fn changed(a: Args<'_>, change: Change) -> Matches {
+    a.select(|op| a.context.diff.is_some_and(|diff| diff.change(op.id) == change))
+}
