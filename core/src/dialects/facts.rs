@@ -82,11 +82,25 @@ pub(crate) enum Derivation {
     Tensors,
 }
 
+/// How a type follows from another and from a second slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Combination {
+    /// The part of a struct, array, tuple or vector that an attribute's indices select.
+    Member,
+    /// The type of the field that an attribute names.
+    Field,
+    /// The vector with one leading element for each index of an attribute.
+    Shuffle,
+    /// The outer product with a vector of the second type.
+    Outer,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum TypeRule {
     Same(Vec<u8>),
     Fixed { slot: u8, ty: &'static str },
     Derived { slot: u8, from: u8, how: Derivation },
+    Combined { slot: u8, from: u8, with: u8, how: Combination },
 }
 
 /// All that is known about the ops of one name. For an unknown name it is empty but for the category.
@@ -105,6 +119,9 @@ pub struct Facts {
     default_dialect: Option<&'static str>,
     implicit_terminator: Option<&'static str>,
     result_region: Option<usize>,
+    /// The slots `_in` and `r`, which stand for all operands and all results.
+    pub(crate) all_operands: Option<u8>,
+    pub(crate) all_results: Option<u8>,
     pub(crate) type_rules: Vec<TypeRule>,
     /// Tried in order; the first that fits the text is used.
     pub(crate) patterns: Vec<Pattern>,
@@ -185,6 +202,11 @@ impl Facts {
             self.slots.len() - 1
         });
         assert!(index < NO_SLOT as usize, "too many names in one rule");
+        match name {
+            "_in" => self.all_operands = Some(index as u8),
+            "r" => self.all_results = Some(index as u8),
+            _ => {}
+        }
         index as u8
     }
 
@@ -248,7 +270,16 @@ impl Facts {
             "inner" => Derivation::Inner,
             "wrap" => Derivation::Wrapped(extra),
             "tensors" => Derivation::Tensors,
-            _ => return Err(format!("no type function `{function}`")),
+            _ => {
+                let how = match function {
+                    "member" => Combination::Member,
+                    "field" => Combination::Field,
+                    "shuffle" => Combination::Shuffle,
+                    "outer" => Combination::Outer,
+                    _ => return Err(format!("no type function `{function}`")),
+                };
+                return Ok(TypeRule::Combined { slot, from: self.slot(from), with: self.slot(extra), how });
+            }
         };
         Ok(TypeRule::Derived { slot, from: self.slot(from), how })
     }

@@ -7,5 +7,5 @@ mod table;
 
 pub use category::Category;
 pub use facts::{Arity, Declared, Facts, Trait};
-pub(crate) use facts::{Derivation, TypeRule};
+pub(crate) use facts::{Combination, Derivation, TypeRule};
 pub use table::{facts, is_known};

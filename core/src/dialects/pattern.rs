@@ -55,11 +55,21 @@ pub(super) fn expand(text: &'static str, macros: &Macros) -> Result<Vec<&'static
         // Facts live as long as the program, and each op name is compiled once.
         let body = match parameters {
             "" => body,
-            _ => pairs.fold(body.to_owned(), |body, (parameter, argument)| body.replace(parameter, argument)).leak(),
+            _ => substitute(body, &pairs.collect::<Vec<_>>()).leak(),
         };
         words.extend(expand(body, macros)?);
     }
     Ok(words)
+}
+
+/// Replaces whole names only, and all at once, so that an argument is never taken for a parameter.
+fn substitute(body: &str, pairs: &[(&str, &str)]) -> String {
+    let in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let pieces = body.split_inclusive(|c| !in_name(c)).flat_map(|piece| {
+        let (name, rest) = piece.split_at(piece.trim_end_matches(|c| !in_name(c)).len());
+        [pairs.iter().find(|(parameter, _)| *parameter == name).map_or(name, |&(_, argument)| argument), rest]
+    });
+    pieces.collect()
 }
 
 impl Pattern {
@@ -74,6 +84,11 @@ impl Pattern {
 
     pub fn binds_arguments(&self) -> bool {
         self.steps.iter().any(|step| matches!(step, Step::Argument(_) | Step::Any(_)))
+    }
+
+    /// Whether the step is not the first of an optional part.
+    pub fn is_required(&self, step: usize) -> bool {
+        !matches!(self.steps[step.saturating_sub(1)], Step::Try(_))
     }
 
     pub fn has_literal(&self, word: &str) -> bool {

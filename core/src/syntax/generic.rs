@@ -66,7 +66,7 @@ impl Reader<'_> {
     }
 
     /// Shares the operands out among the declared ones, by `operandSegmentSizes` if several can vary.
-    fn name_operands(&mut self, declared: &[Declared], first_attribute: usize) {
+    pub fn name_operands(&mut self, declared: &[Declared], first_attribute: usize) {
         let count = self.reading.operands.len();
         let varying = declared.iter().filter(|operand| operand.arity != Arity::One).count();
         let spare = count.saturating_sub(declared.len() - varying);

@@ -66,8 +66,9 @@ impl Matcher {
             if step.is_none() && tokens.kind(state.token) == Kind::End {
                 return true;
             }
-            let next =
-                step.and_then(|step| self.advance(step, state, tokens)).or_else(|| self.step_over(state, tokens));
+            let next = step
+                .and_then(|step| self.advance(pattern, step, state, tokens))
+                .or_else(|| self.step_over(state, tokens));
             state = match next.or_else(|| self.backtrack()) {
                 Some(state) => state,
                 None => return false,
@@ -87,7 +88,7 @@ impl Matcher {
     }
 
     #[inline]
-    fn advance(&mut self, step: Step, state: State, tokens: Tokens<'_>) -> Option<State> {
+    fn advance(&mut self, pattern: &Pattern, step: Step, state: State, tokens: Tokens<'_>) -> Option<State> {
         let at = state.token;
         let Token { kind, span, .. } = tokens.list[at];
         let (capture, end) = match step {
@@ -110,6 +111,11 @@ impl Matcher {
             Step::Mark(slot) => (Some(Capture::Attribute(slot, Span::default())), at),
             Step::Successor if kind == Kind::Label => (None, at + 1),
             Step::Region if kind == Kind::Region => (None, at + 1),
+            Step::Attribute(_)
+                if kind == Kind::Word && pattern.has_literal(tokens.text(at)) && !pattern.is_required(state.step) =>
+            {
+                return None;
+            }
             Step::Attribute(slot) => self.attribute(slot, state, tokens)?,
             Step::Type(slot, prefix) if kind == Kind::Angle && !tokens.is_properties(at) => {
                 (Some(Capture::Type(slot, span, prefix)), at + 1)

@@ -9,6 +9,7 @@ pub mod attributes;
 mod binders;
 mod boundary;
 mod brackets;
+mod derive;
 pub mod elements;
 mod generic;
 mod lexer;

@@ -6,7 +6,6 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 
 use super::brackets::{split_bracketed, split_commas, trim};
-use crate::dialects::Derivation;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type<'a> {
@@ -182,35 +181,5 @@ impl Shaped<'_> {
             Dimension::Scalable(size) => format!("[{size}]"),
         };
         self.dimensions.as_ref().map_or(vec!["*".into()], |dimensions| dimensions.iter().map(spell).collect())
-    }
-
-    fn spell(&self, container: &str, element: &str, extras: &[&str]) -> String {
-        let sizes: String = self.sizes().iter().map(|size| format!("{size}x")).collect();
-        let extras: String = extras.iter().map(|extra| format!(", {extra}")).collect();
-        format!("{container}<{sizes}{element}{extras}>")
-    }
-}
-
-/// The type that follows from `text`. `resolve` gives what an alias stands for.
-pub(super) fn derive(text: &str, how: Derivation, resolve: &dyn Fn(&str) -> String) -> Option<String> {
-    let resolved = resolve(text);
-    let ty = Type::parse(&resolved)?;
-    let shaped = if let Type::Shaped(shaped) = &ty { Some(shaped) } else { None };
-    let with_element =
-        |element: &str| shaped.map_or(element.into(), |shaped| shaped.spell(shaped.container, element, &shaped.extras));
-    let element = resolve(shaped.map_or(text, |shaped| shaped.element));
-    match (how, &ty, Type::parse(&element)?) {
-        (Derivation::Wrapped(name), ..) => Some(format!("{name}<{text}>")),
-        (Derivation::Tensors, ..) => shaped.is_none_or(|shaped| shaped.container != "memref").then(|| text.into()),
-        (Derivation::Inner, _, Type::Dialect { parameters, .. }) => Some(with_element(parameters.first()?)),
-        (Derivation::Element, Type::Complex(part), _) => Some((*part).into()),
-        (Derivation::Real, _, Type::Complex(part)) => Some(with_element(part)),
-        // A dialect's own type may have a shape that is not known here.
-        (_, Type::Dialect { name, .. }, _) if *name != "!llvm.ptr" => None,
-        (Derivation::Element, ..) => Some(shaped.map_or(text, |shaped| shaped.element).into()),
-        (Derivation::WithElement(element), ..) => Some(with_element(element)),
-        (Derivation::Tensor, ..) => shaped.map(|shaped| shaped.spell("tensor", shaped.element, &[])),
-        (Derivation::Real, ..) => Some(text.into()),
-        (Derivation::Inner, ..) => None,
     }
 }

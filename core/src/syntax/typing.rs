@@ -1,10 +1,11 @@
 //! Turns what a pattern captured into operands in their generic order, attributes, and types.
 
+use super::derive;
 use super::matcher::Capture;
+use super::operation::Reading;
 use super::reader::Reader;
-use super::types;
 use crate::dialects::{Arity, Declared, Derivation, Facts, TypeRule};
-use crate::ir::{NONE, StringId, ValueId};
+use crate::ir::{NO_SLOT, NONE, StringId, ValueId};
 
 impl Reader<'_> {
     /// `None` if no pattern fits.
@@ -35,8 +36,12 @@ impl Reader<'_> {
             }
         }
         if let Some(declared) = facts.operands() {
-            self.order_operands(declared);
+            match self.reading.operands.first().is_some_and(|operand| Some(operand.slot) == facts.all_operands) {
+                true => self.name_operands(declared, first_attribute),
+                false => self.order_operands(declared),
+            }
         }
+        self.share_out_operand_types(facts);
         self.solve_types(facts, first_attribute);
         self.assign_result_types(facts, result_count);
         self.assign_operand_types(facts);
@@ -53,11 +58,26 @@ impl Reader<'_> {
         }
     }
 
+    /// Gives each operand's slot its part of the types that `!_in` captured.
+    fn share_out_operand_types(&mut self, facts: &Facts) {
+        let Some(all) = facts.all_operands.map(usize::from) else { return };
+        let Reading { operands, slot_types, .. } = &mut self.reading;
+        if slot_types[all].len() != operands.len() {
+            return;
+        }
+        for (index, operand) in operands.iter_mut().enumerate() {
+            operand.stated_type = slot_types[all][index];
+            if operand.slot != NO_SLOT && operand.slot as usize != all {
+                slot_types[operand.slot as usize].push(operand.stated_type);
+            }
+        }
+    }
+
     fn solve_types(&mut self, facts: &Facts, first_attribute: usize) {
         if facts.type_rules.is_empty() {
             return;
         }
-        if self.apply_type_rules(facts) {
+        if self.apply_type_rules(facts, first_attribute) {
             return;
         }
         // What the text does not state may follow from a literal or from the values that the op takes.
@@ -73,7 +93,7 @@ impl Reader<'_> {
                 self.reading.slot_types[slot].extend(ty.map(Some));
             }
         }
-        for group in self.reading.operands.chunk_by(|a, b| a.slot == b.slot) {
+        for group in self.reading.operands.chunk_by(|a, b| a.slot == b.slot).filter(|group| group[0].slot != NO_SLOT) {
             let exact_type =
                 |value: ValueId| Some(&self.ir.values[value.index()]).filter(|data| data.type_is_exact)?.ty;
             let types = &mut self.reading.slot_types[group[0].slot as usize];
@@ -81,14 +101,15 @@ impl Reader<'_> {
                 types.extend(group.iter().map(|operand| operand.value.and_then(exact_type)));
             }
         }
-        self.apply_type_rules(facts);
+        self.apply_type_rules(facts, first_attribute);
     }
 
     /// Returns whether every rule could be applied.
-    fn apply_type_rules(&mut self, facts: &Facts) -> bool {
+    fn apply_type_rules(&mut self, facts: &Facts, first_attribute: usize) -> bool {
         let mut open = usize::MAX;
         loop {
-            let still_open = facts.type_rules.iter().filter(|rule| !self.apply_type_rule(rule)).count();
+            let still_open =
+                facts.type_rules.iter().filter(|rule| !self.apply_type_rule(rule, facts, first_attribute)).count();
             if still_open == 0 || still_open == open {
                 return still_open == 0;
             }
@@ -96,7 +117,7 @@ impl Reader<'_> {
         }
     }
 
-    fn apply_type_rule(&mut self, rule: &TypeRule) -> bool {
+    fn apply_type_rule(&mut self, rule: &TypeRule, facts: &Facts, first_attribute: usize) -> bool {
         let slot_types = &mut self.reading.slot_types;
         match *rule {
             TypeRule::Same(ref slots) => {
@@ -111,7 +132,8 @@ impl Reader<'_> {
                     }
                 }
             }
-            TypeRule::Fixed { slot, .. } | TypeRule::Derived { slot, .. } if !slot_types[slot as usize].is_empty() => {}
+            TypeRule::Fixed { slot, .. } | TypeRule::Derived { slot, .. } | TypeRule::Combined { slot, .. }
+                if !slot_types[slot as usize].is_empty() => {}
             TypeRule::Fixed { slot, ty } => slot_types[slot as usize].push(Some(self.ir.strings.get_or_intern(ty))),
             TypeRule::Derived { slot, from, how } => {
                 for index in 0..slot_types[from as usize].len() {
@@ -122,12 +144,21 @@ impl Reader<'_> {
                 }
                 return !self.reading.slot_types[from as usize].is_empty();
             }
+            TypeRule::Combined { slot, from, with, how } => {
+                let text_of = |slot: u8| self.ir.strings.resolve((*self.reading.slot_types[slot as usize].first()?)?);
+                let name = self.ir.strings.get(facts.slot_name(with));
+                let attribute = self.ir.attributes[first_attribute..].iter().find(|other| Some(other.name) == name);
+                let second = attribute.map(|attribute| &self.text[attribute.value]).or_else(|| text_of(with));
+                let Some((first, second)) = text_of(from).zip(second) else { return false };
+                let combined = derive::combine(first, second, how, &|text| self.resolve_alias(text).to_owned());
+                self.reading.slot_types[slot as usize].push(combined.map(|ty| self.ir.strings.get_or_intern(ty)));
+            }
         }
         true
     }
 
     fn derive(&mut self, ty: StringId, how: Derivation) -> Option<StringId> {
-        let derived = types::derive(self.ir.strings.resolve(ty)?, how, &|text| self.resolve_alias(text).to_owned())?;
+        let derived = derive::derive(self.ir.strings.resolve(ty)?, how, &|text| self.resolve_alias(text).to_owned())?;
         Some(self.ir.strings.get_or_intern(derived))
     }
 
@@ -139,10 +170,11 @@ impl Reader<'_> {
     }
 
     fn assign_result_types(&mut self, facts: &Facts, count: usize) {
-        let fallback = (0..facts.slot_count() as u8).find(|&slot| facts.slot_name(slot) == "r");
-        let fallback =
-            fallback.map(|slot| [Declared { slot, arity: if count == 0 { Arity::Optional } else { Arity::Many } }]);
-        let Some(declared) = facts.results().or(fallback.as_ref().map(|one| &one[..])) else { return };
+        let all = facts.all_results.filter(|&slot| count > 0 && !self.reading.slot_types[slot as usize].is_empty());
+        let all = all.map(|slot| [Declared { slot, arity: Arity::Many }]);
+        let declared =
+            facts.results().filter(|declared| declared.len() == 1 && declared[0].arity == Arity::One && count <= 1);
+        let Some(declared) = declared.or(all.as_ref().map(|one| &one[..])).or(facts.results()) else { return };
         let types_of = |result: &Declared| &self.reading.slot_types[result.slot as usize];
         if count == 0 {
             let is_single = |result: &Declared| result.arity == Arity::One && !types_of(result).is_empty();
@@ -172,13 +204,13 @@ impl Reader<'_> {
 
     fn assign_operand_types(&mut self, facts: &Facts) {
         for group in self.reading.operands.chunk_by_mut(|a, b| a.slot == b.slot) {
-            let types = &self.reading.slot_types[group[0].slot as usize];
-            if facts.slot_name(group[0].slot) == "_" {
+            if group[0].slot == NO_SLOT || facts.slot_name(group[0].slot) == "_" {
                 continue;
             }
+            let types = &self.reading.slot_types[group[0].slot as usize];
             let size_fits = types.len() == group.len();
             for (index, operand) in group.iter_mut().enumerate() {
-                operand.stated_type = if size_fits { types[index] } else { only(types) };
+                operand.stated_type = operand.stated_type.or(if size_fits { types[index] } else { only(types) });
             }
         }
     }
