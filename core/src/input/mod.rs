@@ -12,6 +12,7 @@ pub use documents::Document;
 pub use dump_header::DumpHeader;
 
 use crate::Span;
+use crate::bytecode::Weights;
 
 /// The longest text that opens. Offsets are 32 bits wide, and a browser allows no larger allocation.
 pub const MAX_TEXT_BYTES: usize = 2_000_000_000;
@@ -58,6 +59,7 @@ pub struct Source {
     cuts: Vec<clean::Cut>,
     documents: Vec<Document>,
     diagnostics: Vec<Span>,
+    weights: Weights,
 }
 
 impl Source {
@@ -78,7 +80,7 @@ impl Source {
         let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
         let line_starts: Vec<u32> = [0].into_iter().chain(breaks).collect();
         let (documents, diagnostics) = documents::split(&text, &line_starts);
-        Ok(Self { name: name.into(), text, line_starts, cuts, documents, diagnostics })
+        Ok(Self { name: name.into(), text, line_starts, cuts, documents, diagnostics, weights: Weights::default() })
     }
 
     pub fn name(&self) -> &str {
@@ -87,6 +89,16 @@ impl Source {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The raw elements behind a placeholder, `"0x@..."`, which the text of bytecode has in the place of large data.
+    pub fn blob(&self, placeholder: &str) -> Option<&[u8]> {
+        self.weights.get(placeholder)
+    }
+
+    /// `text` with each placeholder replaced by the hex string that it stands for.
+    pub fn with_weights<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.weights.fill_in(text)
     }
 
     /// The stretches of text that are read independently: chunks, dumps, fenced blocks.
