@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::spelling::push_hex;
+use super::wire::offset;
+
 const PREFIX: &str = "\"0x@";
 const PLACEHOLDER_LENGTH: usize = PREFIX.len() + 16 + 1;
 
@@ -21,6 +24,26 @@ struct Blob {
 }
 
 impl Weights {
+    /// Writes the placeholder for a part of `file`. It depends on the content alone, so that files can be compared.
+    pub(super) fn add(&mut self, out: &mut String, file: &[u8], data: &[u8], alignment: Option<u32>) {
+        let start = offset(file, data);
+        let mut key = hash(alignment.unwrap_or(0).into(), data);
+        let differs = |other: &Blob| other.alignment != alignment || file[other.range.clone()] != *data;
+        while self.blobs.get(&key).is_some_and(differs) {
+            key = hash(key, &start.to_le_bytes());
+        }
+        self.blobs.insert(key, Blob { range: start..start + data.len(), alignment });
+        out.push_str(PREFIX);
+        push_hex(out, &key.to_be_bytes());
+        out.push('"');
+    }
+
+    /// Takes the file, in which the bytecode begins at `start`, if any placeholder needs it.
+    pub(super) fn keep(mut self, file: Vec<u8>, start: usize) -> Self {
+        self.blobs.values_mut().for_each(|blob| blob.range = blob.range.start + start..blob.range.end + start);
+        if self.blobs.is_empty() { self } else { Self { file, ..self } }
+    }
+
     fn find(&self, placeholder: &str) -> Option<&Blob> {
         let digits = placeholder.trim_matches('"').strip_prefix("0x@")?;
         self.blobs.get(&u64::from_str_radix(digits, 16).ok()?)
@@ -46,8 +69,10 @@ impl Weights {
     }
 }
 
-pub(super) fn push_hex(out: &mut String, bytes: &[u8]) {
-    let digit = |nibble: u8| char::from(b"0123456789ABCDEF"[usize::from(nibble)]);
-    out.reserve(2 * bytes.len());
-    out.extend(bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]));
+/// Each step is one to one, so a change to a single word always shows.
+fn hash(seed: u64, data: &[u8]) -> u64 {
+    let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let (words, rest) = data.as_chunks();
+    let words = words.iter().map(|&word| u64::from_le_bytes(word)).chain(rest.iter().map(|&byte| byte.into()));
+    words.fold(mix(seed, data.len() as u64), mix)
 }

@@ -12,7 +12,7 @@ pub use documents::Document;
 pub use dump_header::DumpHeader;
 
 use crate::Span;
-use crate::bytecode::Weights;
+use crate::bytecode::{self, Weights};
 
 /// The longest text that opens. Offsets are 32 bits wide, and a browser allows no larger allocation.
 pub const MAX_TEXT_BYTES: usize = 2_000_000_000;
@@ -70,15 +70,14 @@ impl Source {
         if bytes.len() > MAX_TEXT_BYTES {
             return Err(Refusal::TooLarge);
         }
-        if bytes.starts_with(b"ML\xefR") {
-            return Err(Refusal::BadBytecode("convert it to text with `mlir-opt FILE -o FILE.mlir`".into()));
+        if let Some(range) = bytecode::locate(&bytes) {
+            let (text, weights) = bytecode::read(bytes, range)?;
+            let (line_starts, whole) = (line_starts(&text)?, Document { span: Span::new(0, text.len()), dump: None });
+            let (name, documents) = (name.into(), vec![whole]);
+            return Ok(Self { name, text, line_starts, cuts: vec![], documents, diagnostics: vec![], weights });
         }
         let (text, cuts) = clean::clean(decode(bytes));
-        if text.len() > MAX_TEXT_BYTES {
-            return Err(Refusal::TooLarge);
-        }
-        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
-        let line_starts: Vec<u32> = [0].into_iter().chain(breaks).collect();
+        let line_starts = line_starts(&text)?;
         let (documents, diagnostics) = documents::split(&text, &line_starts);
         Ok(Self { name: name.into(), text, line_starts, cuts, documents, diagnostics, weights: Weights::default() })
     }
@@ -150,6 +149,14 @@ impl Source {
         let head = &self.text[..self.text.floor_char_boundary(1 << 16)];
         Refusal::NotMlir { hint: KINDS.iter().find(|(sign, _)| head.contains(sign)).map(|&(_, hint)| hint) }
     }
+}
+
+fn line_starts(text: &str) -> Result<Vec<u32>, Refusal> {
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(Refusal::TooLarge);
+    }
+    let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
+    Ok([0].into_iter().chain(breaks).collect())
 }
 
 fn gunzip(packed: &[u8]) -> Result<Vec<u8>, Refusal> {

@@ -39,7 +39,12 @@ pub enum Scalar {
 enum Data<'a> {
     Literals(&'a str),
     Hex(&'a str),
-    Sparse { indices: &'a str, values: &'a str },
+    /// From bytecode.
+    Raw(&'a [u8]),
+    Sparse {
+        indices: &'a str,
+        values: &'a str,
+    },
 }
 
 /// The value of a constant whose elements are numbers.
@@ -65,6 +70,7 @@ impl<'a> Elements<'a> {
     pub fn of(op: Op<'a>) -> Option<Self> {
         let text = value_text(op)?;
         let result_type = op.results().next().and_then(|result| result.exact_type());
+        let raw = |placeholder| op.ir.source().blob(placeholder).map(Data::Raw);
         let (data, ty, is_dense) = match Attribute::parse(text)? {
             // Custom syntax may state the type apart from the number.
             Attribute::Scalar { literal, ty } => {
@@ -76,12 +82,15 @@ impl<'a> Elements<'a> {
                     true,
                 )
             }
-            Attribute::Dense { values, ty } => (hex(values).map_or(Data::Literals(values), Data::Hex), ty, true),
+            Attribute::Dense { values, ty } => {
+                (raw(values).or(hex(values).map(Data::Hex)).unwrap_or(Data::Literals(values)), ty, true)
+            }
             Attribute::Sparse { indices, values, ty } => (Data::Sparse { indices, values }, ty, false),
             Attribute::Resource { key, ty } => {
                 let resource = op.chunk().resources.iter().find(|resource| unquote(op.ir.text(resource.key)) == key)?;
-                // A blob starts with its alignment.
-                (Data::Hex(hex(op.ir.text(resource.value))?.get(8..)?), ty, false)
+                let value = op.ir.text(resource.value);
+                // A hex string starts with its alignment.
+                (raw(value).or_else(|| Some(Data::Hex(hex(value)?.get(8..)?)))?, ty, false)
             }
             _ => return None,
         };
@@ -110,26 +119,23 @@ impl<'a> Elements<'a> {
     /// The numbers that the text holds: those of one element for a splat, and only the listed ones if sparse.
     pub fn stored(&self) -> Box<dyn Iterator<Item = Number> + 'a> {
         let scalar = self.scalar;
-        let digits = match self.data {
-            Data::Hex(digits) => digits,
+        // The bytes or their digits, how many of these make a byte, and how to read them.
+        let (data, per_byte, read): (_, _, fn(&[u8]) -> u128) = match self.data {
+            Data::Raw(bytes) => (bytes, 1, raw_little_endian),
+            Data::Hex(digits) => (digits.as_bytes(), 2, little_endian),
             Data::Literals(text) | Data::Sparse { values: text, .. } => match hex(text) {
-                Some(digits) => digits,
+                Some(digits) => (digits.as_bytes(), 2, little_endian),
                 None => return Box::new(literals(text).filter_map(move |literal| scalar.parse(literal))),
             },
         };
-        let count = self.count().unwrap_or(0) as usize;
-        let is_packed =
-            scalar.bits() == 1 && self.is_dense && digits.len() / 2 != count && digits.len() / 2 == count.div_ceil(8);
+        let (count, length) = (self.count().unwrap_or(0) as usize, data.len() / per_byte);
+        let is_packed = scalar.bits() == 1 && self.is_dense && length != count && length == count.div_ceil(8);
         if is_packed {
-            let bits = digits
-                .as_bytes()
-                .chunks_exact(2)
-                .map(little_endian)
-                .flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1));
+            let bits = data.chunks_exact(per_byte).map(read).flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1));
             return Box::new(bits.take(count).map(|bit| Number::Integer(bit as i128)));
         }
         let width = if scalar.bits() == 19 { 4 } else { scalar.bits().div_ceil(8).max(1) as usize };
-        Box::new(digits.as_bytes().chunks_exact(2 * width).map(move |digits| scalar.of_bits(little_endian(digits))))
+        Box::new(data.chunks_exact(per_byte * width).map(move |element| scalar.of_bits(read(element))))
     }
 
     /// For a sparse constant, where each stored element goes in row-major order.
@@ -170,6 +176,11 @@ fn little_endian(digits: &[u8]) -> u128 {
     low | u128::from(digits.iter().skip(32).any(|&digit| digit != b'0')) << 126
 }
 
+fn raw_little_endian(bytes: &[u8]) -> u128 {
+    let low = bytes.iter().take(16).rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+    low | u128::from(bytes.iter().skip(16).any(|&byte| byte != 0)) << 126
+}
+
 impl Scalar {
     pub fn bits(self) -> u32 {
         match self {
@@ -207,7 +218,7 @@ impl Scalar {
 }
 
 impl FloatKind {
-    fn decode(self, raw: u128) -> f64 {
+    pub(crate) fn decode(self, raw: u128) -> f64 {
         if self.bits == 32 {
             return f32::from_bits(raw as u32).into();
         } else if self.bits == 64 {
@@ -232,7 +243,7 @@ impl FloatKind {
     }
 
     /// The nearest number of this kind, ties to even.
-    fn round(self, value: f64) -> f64 {
+    pub(crate) fn round(self, value: f64) -> f64 {
         if self.bits >= 64 || !value.is_finite() {
             return value;
         }

@@ -1,0 +1,189 @@
+//! An op's properties. The file holds only their values, so the names come from the op's facts.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::container::since;
+use super::entries::{Entries, Id};
+use super::spelling::{drop_needless_quotes, push_decimal, push_opaque, separate};
+use super::wire::{Fault, Read, byte, flagged, lookup, varint};
+use crate::dialects::{Arity, Facts, Trait, facts};
+
+const MISFIT: Fault = Fault::Malformed("the properties of an op");
+const SEGMENTS: [&str; 2] = ["operandSegmentSizes", "resultSegmentSizes"];
+/// The rules for `NAME~1` and `NAME~2` give the properties that other releases of an op have.
+const RELEASES: [&str; 3] = ["", "~1", "~2"];
+
+#[derive(Clone, Copy)]
+enum Value {
+    Absent,
+    Unit,
+    Attribute(Id),
+    Integer(u64, &'static str),
+    /// An index into `SEGMENTS`.
+    Sizes(usize),
+}
+
+#[derive(Default)]
+pub struct Properties {
+    /// For each op name, the facts to try.
+    candidates: FxHashMap<usize, Vec<Rc<Facts>>>,
+    values: Vec<(&'static str, Value)>,
+    sizes: [Vec<u64>; 2],
+}
+
+impl Properties {
+    /// Writes ` <{...}>`. `counts` are those of the op's operands and results.
+    pub fn push(
+        &mut self,
+        out: &mut String,
+        entries: &mut Entries<'_>,
+        op_name: usize,
+        index: u64,
+        counts: [usize; 2],
+    ) -> Read {
+        let (op, mut data) = (&entries.file.op_names[op_name], *lookup(&entries.file.properties, index, "properties")?);
+        if !op.is_registered {
+            let attribute = entries.attribute(&mut data)?;
+            out.push_str(" <");
+            entries.push_in_full(out, attribute)?;
+            out.push('>');
+            return Ok(());
+        }
+        self.candidates.entry(op_name).or_insert_with(|| {
+            let name = |release| [op.dialect, ".", &String::from_utf8_lossy(op.name), release].concat();
+            RELEASES.iter().map(|release| facts(&name(release))).collect()
+        });
+        for release in 0..RELEASES.len() {
+            let facts = Rc::clone(&self.candidates[&op_name][release]);
+            if self.read(entries, &facts, data, counts).is_ok() {
+                return self.print(out, entries, &facts);
+            }
+        }
+        let start = out.len();
+        out.push_str(" <{properties = ");
+        push_opaque(out, '#', op.dialect, index);
+        out.push_str("}>");
+        entries.spend(out.len() - start)
+    }
+
+    /// Fails unless the facts account for every byte, and the values are what their names call for.
+    fn read(&mut self, entries: &mut Entries<'_>, facts: &Facts, mut input: &[u8], counts: [usize; 2]) -> Read {
+        let input = &mut input;
+        self.values.clear();
+        for declared in facts.properties().ok_or(MISFIT)? {
+            self.values.push((facts.slot_name(declared.slot), Value::Absent));
+        }
+        let has_native_sizes = entries.file.version >= since::NATIVE_SEGMENT_SIZES;
+        if !has_native_sizes {
+            // They were attributes then, which come first and in the order of their names.
+            self.values.sort_by_key(|&(name, _)| if facts.is_native(name) { "~" } else { name });
+        }
+        for (name, value) in &mut self.values {
+            let is_optional = || {
+                let mut all = facts.properties().into_iter().flatten();
+                all.any(|declared| declared.arity == Arity::Optional && facts.slot_name(declared.slot) == *name)
+            };
+            *value = match SEGMENTS.iter().position(|other| other == name).filter(|_| has_native_sizes) {
+                Some(side) => {
+                    let groups = [facts.operands(), facts.results()][side].ok_or(MISFIT)?;
+                    read_sizes(&mut self.sizes[side], groups.len(), counts[side], input)?;
+                    Value::Sizes(side)
+                }
+                None if facts.is_native(name) => native(name, input)?,
+                None if is_optional() => match flagged(input)? {
+                    (0, false) => Value::Absent,
+                    (index, true) => Value::Attribute(entries.attribute_at(index)?),
+                    _ => return Err(MISFIT),
+                },
+                None => Value::Attribute(entries.attribute(input)?),
+            };
+            if matches!(*value, Value::Attribute(id) if !is_plausible(name, entries.text(id))) {
+                return Err(MISFIT);
+            }
+        }
+        if input.is_empty() { Ok(()) } else { Err(MISFIT) }
+    }
+
+    fn print(&mut self, out: &mut String, entries: &mut Entries<'_>, facts: &Facts) -> Read {
+        self.values.retain(|(_, value)| !matches!(value, Value::Absent));
+        if self.values.is_empty() {
+            return Ok(());
+        }
+        self.values.sort_by_key(|&(name, _)| name);
+        out.push_str(" <{");
+        let start = out.len();
+        for &(name, value) in &self.values {
+            separate(out, start);
+            out.push_str(name);
+            entries.spend(name.len())?;
+            match value {
+                Value::Absent | Value::Unit => {}
+                // VHLO has no symbol references.
+                Value::Attribute(id)
+                    if name == "callee" && facts.has(Trait::Call) && entries.text(id).starts_with('"') =>
+                {
+                    out.push_str(" = @");
+                    let start = out.len();
+                    entries.push_in_full(out, id)?;
+                    drop_needless_quotes(out, start);
+                }
+                Value::Attribute(id) => entries.push_value(out, id)?,
+                Value::Integer(value, ty) => {
+                    out.push_str(" = ");
+                    push_decimal(out, value);
+                    out.push_str(ty);
+                }
+                Value::Sizes(side) => {
+                    out.push_str(" = array<i32: ");
+                    let start = out.len();
+                    for &size in &self.sizes[side] {
+                        separate(out, start);
+                        push_decimal(out, size);
+                    }
+                    out.push('>');
+                }
+            }
+        }
+        out.push_str("}>");
+        Ok(())
+    }
+}
+
+/// Catches facts of another release that happen to have as many properties.
+fn is_plausible(name: &str, value: &str) -> bool {
+    match name {
+        "sym_name" | "sym_visibility" => value.starts_with('"'),
+        "arg_attrs" | "res_attrs" => value.starts_with('['),
+        "operandSegmentSizes" | "resultSegmentSizes" => value.starts_with("array<i32"),
+        _ => true,
+    }
+}
+
+/// A property that is no attribute. Facts do not give its type, but upstream's few can be told by name.
+fn native(name: &str, input: &mut &[u8]) -> Read<Value> {
+    Ok(match name {
+        "overflowFlags" | "noWrapFlags" | "flags" => Value::Integer(varint(input)?, " : i32"),
+        "alignment" => match byte(input)? {
+            0 => Value::Absent,
+            _ => Value::Integer(varint(input)?, " : i64"),
+        },
+        _ => *lookup(&[Value::Absent, Value::Unit], byte(input)?.into(), "a flag")?,
+    })
+}
+
+/// sizes ::= count-and-flag (size* | index-width size-and-index*), where a size that is left out is zero
+fn read_sizes(sizes: &mut Vec<u64>, group_count: usize, total: usize, input: &mut &[u8]) -> Read {
+    sizes.clear();
+    sizes.resize(group_count, 0);
+    let (count, is_sparse) = flagged(input)?;
+    let width = if is_sparse && count > 0 { varint(input)?.min(8) } else { 0 };
+    for position in 0..count {
+        let both = varint(input)?;
+        let index = if is_sparse { both & ((1 << width) - 1) } else { position };
+        *sizes.get_mut(index as usize).ok_or(MISFIT)? = both >> width;
+    }
+    let sum = sizes.iter().try_fold(0_u64, |sum, &size| sum.checked_add(size));
+    if sum == Some(total as u64) { Ok(()) } else { Err(MISFIT) }
+}
