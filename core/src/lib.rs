@@ -1,6 +1,7 @@
 //! The core of mlirscope: no DOM, no files, no threads. `docs/architecture.md` describes the parts.
 
 mod adjacency;
+mod bytecode;
 pub mod dialects;
 pub mod diff;
 pub mod extract;

@@ -63,7 +63,7 @@ pub fn module<'a>(root: Op<'a>, plan: &Plan<'a>, options: &Options) -> Result<Ex
         let is_used = |resource: &&Resource| needs.resources.contains(&*unquote(ir.text(resource.key)));
         resources(root, &root.chunk().resources.iter().filter(is_used).collect::<Vec<_>>(), &mut text);
     }
-    Ok(Extraction { text, notes })
+    Ok(Extraction { text: ir.source().with_weights(&text).into_owned(), notes })
 }
 
 /// The attributes of the modules around the first op; an inner module's win.
