@@ -23,6 +23,11 @@ pub fn name(path: &Path) -> String {
     if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() }
 }
 
+/// Without the folders, which may say more than their owner wants to share.
+pub fn base_name(path: &Path) -> String {
+    path.file_name().filter(|_| !is_stdin(path)).map_or("stdin".into(), |name| name.to_string_lossy().into())
+}
+
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     let limit = MAX_TEXT_BYTES as u64;
     let size = fs::metadata(path).map_or(0, |metadata| metadata.len());

@@ -1,14 +1,130 @@
-use anyhow::Result;
-use std::path::Path;
-pub struct Viewer;
+//! `mlirscope view`: serves the embedded site and one file, to this machine and to whoever has the address.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use mlirscope_core::input::Source;
+use mlirscope_core::link::{Bookmark, Link, Origin};
+use mlirscope_core::query;
+use tiny_http::{Header, Method, Request, Response, ResponseBox, Server};
+
+use crate::files;
+
+/// The path and the content of each file of the site.
+static SITE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/site.rs"));
+
+enum Content {
+    Fixed(Vec<u8>),
+    /// Read again for each request.
+    Watched(PathBuf),
+}
+
+pub struct Viewer {
+    site: String,
+    origin: Origin,
+    server: JoinHandle<()>,
+}
+
+pub fn run(path: &Path, query: &str, opens_browser: bool, watch: bool) -> Result<()> {
+    ensure!(!(watch && files::is_stdin(path)), "--watch needs a file");
+    query::parse_search(query)?;
+    let bytes = files::bytes(path)?;
+    let viewer = Viewer::start(path, if watch { Content::Watched(path.into()) } else { Content::Fixed(bytes) })?;
+    viewer.show(query, None, opens_browser)?;
+    eprintln!("Serving {} until Ctrl-C.", files::name(path));
+    viewer.server.join().map_err(|_| anyhow!("the server stopped"))
+}
+
 impl Viewer {
-    pub fn of_source(_: &Path, _: &mlirscope_core::input::Source) -> Result<Self> {
-        todo!()
+    /// Serves the text that was read, whatever has become of the file since.
+    pub fn of_source(path: &Path, source: &Source) -> Result<Self> {
+        Self::start(path, Content::Fixed(source.with_weights(source.text()).into_owned().into()))
     }
-    pub fn show(&self, _: &str, _: Option<usize>, _: bool) -> Result<()> {
-        todo!()
+
+    fn start(path: &Path, content: Content) -> Result<Self> {
+        ensure!(
+            !SITE.is_empty(),
+            "this build has no viewer in it; run `make dist` and build again, or build with --release"
+        );
+        let server =
+            Server::http("127.0.0.1:0").map_err(|error| anyhow!(error)).context("cannot listen on 127.0.0.1")?;
+        let port = server.server_addr().to_ip().map_or(0, |address| address.port());
+        let root = format!("/{:016x}{:016x}/", getrandom::u64()?, getrandom::u64()?);
+        let site = format!("http://127.0.0.1:{port}{root}");
+        let name: String = files::base_name(path)
+            .chars()
+            .map(|c| if c.is_ascii_alphanumeric() || ".-".contains(c) { c } else { '_' })
+            .collect();
+        let origin =
+            Origin::Address { url: format!("{site}file/{name}"), watch: matches!(content, Content::Watched(_)) };
+        let server = thread::spawn(move || {
+            for request in server.incoming_requests() {
+                let response = respond(&request, &root, &content).with_header(header("Cache-Control", "no-store"));
+                // A browser that goes away mid-answer is no reason to stop.
+                _ = request.respond(response.with_header(header("X-Content-Type-Options", "nosniff")));
+            }
+        });
+        Ok(Self { site, origin, server })
+    }
+
+    /// `dump` counts from 1.
+    pub fn show(&self, query: &str, dump: Option<usize>, opens_browser: bool) -> Result<()> {
+        let bookmark = Bookmark { query: query.into(), dump: dump.map(|number| number - 1), ..Bookmark::default() };
+        let url = format!("{}#{}", self.site, Link { origin: self.origin.clone(), bookmark }.fragment());
+        writeln!(io::stdout(), "{url}")?;
+        if opens_browser && let Err(error) = webbrowser::open(&url) {
+            eprintln!("Cannot open a browser ({error}); open the address above in one.");
+        }
+        Ok(())
     }
 }
-pub fn run(_: &Path, _: &str, _: bool, _: bool) -> Result<()> {
-    todo!()
+
+fn header(name: &str, value: &str) -> Header {
+    Header::from_bytes(name, value).expect("it is ASCII")
+}
+
+fn respond(request: &Request, root: &str, content: &Content) -> ResponseBox {
+    // Another name for this address would be a web page that has pointed its own domain here.
+    // Any port is fine: it differs behind `ssh -L`.
+    let host = request.headers().iter().find(|header| header.field.equiv("Host")).map(|header| header.value.as_str());
+    let is_local =
+        host.and_then(|host| host.rsplit_once(':')).is_some_and(|(name, _)| name == "127.0.0.1" || name == "localhost");
+    if !is_local || !matches!(request.method(), Method::Get | Method::Head) {
+        return Response::empty(403).boxed();
+    }
+    let path = request.url().strip_prefix(root).map(|path| if path.is_empty() { "index.html" } else { path });
+    let found = match (path, content) {
+        (Some(path), Content::Fixed(bytes)) if path.starts_with("file/") => {
+            Some(Response::from_data(&bytes[..]).boxed())
+        }
+        (Some(path), Content::Watched(file)) if path.starts_with("file/") => watched(file).ok(),
+        _ => SITE.iter().find(|(name, _)| Some(*name) == path).map(|(name, bytes)| {
+            Response::from_data(*bytes).with_header(header("Content-Type", media_type(name))).boxed()
+        }),
+    };
+    found.unwrap_or(Response::empty(404).boxed()).with_chunked_threshold(usize::MAX)
+}
+
+/// The page asks for the tag again and again, and for the file when the tag changes.
+fn watched(path: &Path) -> io::Result<ResponseBox> {
+    let file = fs::File::open(path)?;
+    let metadata = file.metadata()?;
+    let age = metadata.modified()?.duration_since(std::time::UNIX_EPOCH).unwrap_or_default();
+    Ok(Response::from_file(file)
+        .with_header(header("ETag", &format!("\"{}-{}\"", age.as_nanos(), metadata.len())))
+        .boxed())
+}
+
+fn media_type(name: &str) -> &'static str {
+    match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("js") => "text/javascript",
+        Some("css") => "text/css",
+        Some("svg") => "image/svg+xml",
+        Some("wasm") => "application/wasm",
+        _ => "text/plain; charset=utf-8",
+    }
 }

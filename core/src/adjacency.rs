@@ -37,6 +37,11 @@ impl Adjacency {
         &mut self.values[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
     }
 
+    /// All values, key by key.
+    pub fn into_values(self) -> Vec<u32> {
+        self.values
+    }
+
     /// For a graph, the same edges the other way round.
     pub fn reversed(&self) -> Self {
         let keys = 0..self.key_count() as u32;

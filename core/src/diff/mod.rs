@@ -13,7 +13,7 @@ mod timeline;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-pub use timeline::{Event, Row, Timeline};
+pub use timeline::{Census, Counted, Event, Row, Timeline};
 
 use crate::ir::{BlockId, Ir, Op, OpId};
 

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fingerprint::mix;
+use super::pairing::Side;
 use super::{Change, Diff, OpIn, State, scopes};
 use crate::input::{Document, Refusal, Source};
 use crate::ir::{Op, OpId};
@@ -41,6 +42,16 @@ pub struct Event {
     pub change: Change,
 }
 
+/// What is counted along the passes.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Counted {
+    Op(String),
+    /// Results of a kind of type, such as `tensor` or `!llvm.ptr`.
+    Type(String),
+}
+
+pub type Census = BTreeMap<Counted, i64>;
+
 /// An op of a dump.
 type Place = (usize, OpId);
 
@@ -51,6 +62,7 @@ struct Dump {
     baseline: Option<Place>,
     /// For each op, a number that it keeps from dump to dump.
     lineage: Vec<u32>,
+    replaces: Vec<Place>,
 }
 
 /// The newest version of a function or module.
@@ -60,6 +72,7 @@ struct Live {
     content: u64,
     size: usize,
     symbols: FxHashSet<u64>,
+    census: Census,
 }
 
 pub struct Timeline {
@@ -72,8 +85,8 @@ pub struct Timeline {
     next_version: FxHashMap<Place, Place>,
     events: Vec<(u32, Event)>,
     lineages: u32,
-    /// For each analysed dump, by how much it changes the whole program's count of each op name.
-    census_steps: Vec<BTreeMap<String, i64>>,
+    /// For each analysed dump, by how much it changes the whole program's census.
+    census_steps: Vec<Census>,
 }
 
 impl Timeline {
@@ -82,7 +95,13 @@ impl Timeline {
         let (mut dumps, mut rows) = (Vec::new(), Vec::new());
         for source in sources {
             let mut add = |documents: Vec<Document>, row: Row| {
-                dumps.push(Dump { source: Rc::clone(source), documents, baseline: None, lineage: Vec::new() });
+                dumps.push(Dump {
+                    source: Rc::clone(source),
+                    documents,
+                    baseline: None,
+                    lineage: Vec::new(),
+                    replaces: Vec::new(),
+                });
                 rows.push(row);
             };
             if !Self::is_log(source) {
@@ -121,14 +140,18 @@ impl Timeline {
         self.analysed
     }
 
-    pub fn census_steps(&self) -> &[BTreeMap<String, i64>] {
+    pub fn census_steps(&self) -> &[Census] {
         &self.census_steps
     }
 
-    /// The text of a dump, with the line of its header.
-    pub fn text(&self, index: usize) -> impl Iterator<Item = &str> {
-        let dump = &self.dumps[index];
-        dump.documents.iter().map(|document| &dump.source.text()[document.span])
+    /// The lines of its source that a dump takes, with its header.
+    pub fn lines(&self, index: usize) -> std::ops::RangeInclusive<u32> {
+        let Dump { source, documents, .. } = &self.dumps[index];
+        let end = documents
+            .last()
+            .filter(|_| Self::is_log(source))
+            .map(|last| source.line_at(last.span.end.saturating_sub(1)));
+        self.rows[index].line..=end.unwrap_or(source.line_count())
     }
 
     pub fn state(&mut self, index: usize) -> Result<Rc<State>, Refusal> {
@@ -204,7 +227,7 @@ impl Timeline {
         let diff = self.compare(&state, baseline, index);
         self.dumps[index].baseline = baseline;
         self.next_version.extend(baseline.map(|old| (old, (index, subject.id))));
-        self.follow_ops(&state, &diff, baseline.is_some());
+        self.follow_ops(&state, &diff);
         self.update_live(&state, &diff, baseline.is_some());
 
         let row = &mut self.rows[index];
@@ -236,33 +259,43 @@ impl Timeline {
         Some(self.live.get(&key(state.subject()))?.iter().max_by_key(similarity)?.place)
     }
 
+    /// Replaces the live versions that this dump supersedes, and notes what that does to the whole program.
     fn update_live(&mut self, state: &State, diff: &Diff, has_baseline: bool) {
+        let mut replaced = Vec::new();
         let erased = diff.erased.iter().filter(|old| old.op().is_scope());
-        let mut is_top = !has_baseline;
         for old in diff.scopes.iter().map(|(_, old)| old).chain(erased) {
             let versions = self.live.entry(key(old.op())).or_default();
             let found = versions.iter().position(|live| live.place == (old.state.index, old.id));
-            is_top |= found.is_some_and(|found| versions.swap_remove(found).is_top);
+            replaced.extend(found.map(|found| versions.swap_remove(found)));
         }
+        let is_file = !Self::is_log(state.ir.source());
+        let top = if is_file { state.ir.op(OpId(0)) } else { state.subject() };
         let scopes: Vec<_> = state
-            .subject()
-            .subtree()
+            .ir
+            .ops()
+            .skip(top.id.index())
             .filter(|op| op.is_scope() && !(op.is_implicit() && op.subtree().len() == 1))
             .collect();
         if !has_baseline {
-            scopes.iter().for_each(|&op| _ = self.live.remove(&key(op)));
+            replaced.extend(scopes.iter().filter_map(|&op| self.live.remove(&key(op))).flatten());
         }
+        let is_top = !has_baseline || replaced.iter().any(|live| live.is_top);
+        let mut step = Census::new();
+        replaced
+            .iter()
+            .flat_map(|live| &live.census)
+            .for_each(|(name, count)| *step.entry(name.clone()).or_default() -= count);
         for op in scopes {
-            self.live
-                .entry(key(op))
-                .or_default()
-                .push(Live { is_top: is_top && op == state.subject(), ..Live::new(state, op) });
+            let live = Live { is_top: is_top && op == top, census: census(state, op), ..Live::new(state, op) };
+            live.census.iter().for_each(|(name, count)| *step.entry(name.clone()).or_default() += count);
+            self.live.entry(key(op)).or_default().push(live);
         }
+        step.retain(|_, count| *count != 0);
+        self.census_steps.push(step);
+        self.dumps[state.index].replaces = replaced.into_iter().map(|live| live.place).collect();
     }
 
-    fn follow_ops(&mut self, state: &State, diff: &Diff, has_baseline: bool) {
-        let mut step = BTreeMap::new();
-        let mut count = |op: Op<'_>, by: i64| *step.entry(op.name().to_owned()).or_default() += by;
+    fn follow_ops(&mut self, state: &State, diff: &Diff) {
         let mut lineage = Vec::with_capacity(state.ir.op_count());
         for op in state.ir.ops() {
             let inherited = diff.origin(op.id).map(|old| self.dumps[old.state.index].lineage[old.id.index()]);
@@ -272,25 +305,17 @@ impl Timeline {
             if change != Change::Unchanged {
                 self.events.push((lineage[op.id.index()], Event { dump: state.index, change }));
             }
-            if change == Change::Inserted || (!has_baseline && !op.is_implicit() && !self.is_counted(op.scope(), op)) {
-                count(op, 1);
-            }
         }
         for old in &diff.erased {
-            self.events.push((
-                self.dumps[old.state.index].lineage[old.id.index()],
-                Event { dump: state.index, change: Change::Erased },
-            ));
-            count(old.op(), -1);
+            let event = Event { dump: state.index, change: Change::Erased };
+            self.events.push((self.dumps[old.state.index].lineage[old.id.index()], event));
         }
         self.dumps[state.index].lineage = lineage;
-        self.census_steps.push(step);
     }
 
-    /// Whether an op of a dump with no baseline was seen before, in a dump of its function alone.
-    fn is_counted(&self, scope: Op<'_>, op: Op<'_>) -> bool {
-        let scope = if op.is_scope() { op } else { scope };
-        scope.symbol().is_some() && self.live.get(&key(scope)).is_some_and(|versions| !versions.is_empty())
+    /// The functions and modules of earlier dumps of which an analysed dump has the next version.
+    pub fn replaced_by(&self, index: usize) -> &[(usize, OpId)] {
+        &self.dumps[index].replaces
     }
 
     /// The changes to an op in all analysed dumps, earlier and later.
@@ -311,10 +336,30 @@ fn key(op: Op<'_>) -> u64 {
     mix(0, (op.name(), op.symbol().filter(|_| op.name() != "builtin.module")))
 }
 
+fn census(state: &State, scope: Op<'_>) -> Census {
+    let (mut ops, mut types) = (FxHashMap::<&str, i64>::default(), FxHashMap::<&str, i64>::default());
+    for op in Side::new(state, scope).0.ops.into_iter().chain([scope]).filter(|op| !op.is_implicit()) {
+        *ops.entry(op.name()).or_default() += 1;
+        for ty in op.results().filter_map(|result| result.likely_type()).map(|ty| syntax::resolve_alias(op, ty)) {
+            let kind = ty.split_once('<').map_or(if ty.starts_with('!') { ty } else { "scalar" }, |(kind, _)| kind);
+            *types.entry(kind).or_default() += 1;
+        }
+    }
+    let ops = ops.into_iter().map(|(name, count)| (Counted::Op(name.into()), count));
+    ops.chain(types.into_iter().map(|(kind, count)| (Counted::Type(kind.into()), count))).collect()
+}
+
 impl Live {
     fn new(state: &State, op: Op<'_>) -> Self {
         let content = op.subtree().fold(0, |hash, op| mix(hash, state.fingerprints()[op.id.index()]));
         let symbols = op.subtree().filter_map(Op::symbol).map(|name| mix(0, name)).collect();
-        Self { place: (state.index, op.id), is_top: false, content, size: op.subtree().len(), symbols }
+        Self {
+            place: (state.index, op.id),
+            is_top: false,
+            content,
+            size: op.subtree().len(),
+            symbols,
+            census: Census::new(),
+        }
     }
 }

@@ -1,0 +1,306 @@
+//! Makes the nodes and containers of a view.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::faces::{Faces, is_foldable};
+use super::groups::Groups;
+use super::{End, Graph, View, op_key};
+use crate::dialects::{Category, Trait};
+use crate::diff::{Change, Diff};
+use crate::ir::{Block, Op, OpSet, Region, Value};
+use crate::scene::{NONE, NodeKind, WireKind};
+
+/// In a function up to this size, loops and branches start open.
+const MAX_OPS_FOR_OPEN_REGIONS: usize = 1500;
+
+pub struct Builder<'a> {
+    pub graph: Graph<'a>,
+    pub function: Op<'a>,
+    pub diff: Option<&'a Diff>,
+    pub faces: Faces<'a>,
+    pub groups: Groups,
+    /// By op, counted from the function.
+    pub node_of_op: Vec<u32>,
+    /// The node of each block argument and undefined value that has one.
+    pub inputs: FxHashMap<u32, u32>,
+    /// The ops that have a node of their own or of a closed group, in text order.
+    pub placed: Vec<Op<'a>>,
+    /// The box for each operand of the function's terminator.
+    pub outputs: Vec<(u32, Value<'a>)>,
+    pub block_nodes: FxHashMap<u32, u32>,
+    /// Where a value can be had in a container that does not define it.
+    pub supplies: FxHashMap<(u32, u32), End>,
+    pub exits: FxHashMap<(u32, u32), u32>,
+    pub joined: FxHashSet<(End, u32)>,
+    view: &'a View,
+    toggled: FxHashSet<&'a str>,
+    shown: Option<OpSet>,
+    opens_regions: bool,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(function: Op<'a>, view: &'a View, shown: Option<&OpSet>, diff: Option<&'a Diff>) -> Self {
+        let with_ancestors = |shown: &OpSet| {
+            let mut all = shown.emptied();
+            for op in shown.iter().map(|id| function.ir.op(id)).filter(|&op| function.contains(op)) {
+                op.ancestors_and_self().all(|op| all.insert(op.id));
+            }
+            all
+        };
+        let (inputs, placed, outputs, block_nodes, supplies, exits, joined) = Default::default();
+        Self {
+            graph: Graph { ir: function.ir, nodes: Vec::new(), edges: Vec::new(), texts: Default::default() },
+            groups: Groups::new(function, view.options.other_grouping, shown.is_some()),
+            faces: Faces::new(view.options),
+            node_of_op: vec![NONE; function.subtree().len()],
+            toggled: view.toggled.iter().map(String::as_str).collect(),
+            shown: shown.map(with_ancestors),
+            opens_regions: function.own_op_count() <= MAX_OPS_FOR_OPEN_REGIONS,
+            function,
+            diff,
+            view,
+            inputs,
+            placed,
+            outputs,
+            block_nodes,
+            supplies,
+            exits,
+            joined,
+        }
+    }
+
+    pub fn build(&mut self) {
+        self.regions(self.function, NONE);
+        self.connect();
+        self.add_ghosts();
+    }
+
+    pub fn node_of(&self, op: Op<'_>) -> Option<u32> {
+        self.node_of_op.get(op.id.0.checked_sub(self.function.id.0)? as usize).copied().filter(|&node| node != NONE)
+    }
+
+    pub fn kind(&self, node: u32) -> NodeKind {
+        self.graph.nodes[node as usize].kind()
+    }
+
+    pub fn is_shown(&self, op: Op<'_>) -> bool {
+        self.shown.as_ref().is_none_or(|shown| shown.contains(op.id))
+    }
+
+    pub fn is_focused(&self) -> bool {
+        self.shown.is_some()
+    }
+
+    fn change(&self, op: Op<'_>) -> Change {
+        self.diff.map_or(Change::Unchanged, |diff| diff.change(op.id))
+    }
+
+    /// A constant keeps its node if nothing would show it otherwise, or if it is the point of the view.
+    pub fn is_folded(&self, value: Value<'_>) -> bool {
+        let Some(op) = value.defining_op().filter(|&op| !self.view.options.unfolded_constants && is_foldable(op))
+        else {
+            return false;
+        };
+        let is_wanted =
+            self.shown.as_ref().is_some_and(|shown| shown.contains(op.id) && self.view.focus == super::Focus::Matches);
+        !is_wanted && value.users().len() > 0 && self.change(op) == Change::Unchanged
+    }
+
+    fn regions(&mut self, op: Op<'a>, container: u32) {
+        let regions: Vec<Region<'a>> = op.regions().filter(|region| region.blocks().next().is_some()).collect();
+        for (index, &region) in regions.iter().enumerate() {
+            let mut container = container;
+            if regions.len() > 1 {
+                let is_name = !region.keyword().is_empty();
+                let title = if is_name { region.keyword().into() } else { format!("region {index}") };
+                let face = self.faces.start(&title).finish(&mut self.graph.texts);
+                container = self.graph.add_node(container, NodeKind::Region, face);
+            }
+            let is_graph_of_blocks = region.blocks().nth(1).is_some()
+                || region.blocks().any(|block| block.last_op().is_some_and(|last| last.successors().next().is_some()));
+            for block in region.blocks() {
+                let has_content = block.ops().any(|op| self.is_shown(op));
+                match is_graph_of_blocks {
+                    true if has_content || !self.is_focused() => {
+                        let frame = self.block_frame(block, container);
+                        self.block(block, frame);
+                    }
+                    true => {}
+                    false => self.block(block, container),
+                }
+            }
+        }
+    }
+
+    fn block_frame(&mut self, block: Block<'a>, container: u32) -> u32 {
+        let face = self
+            .faces
+            .start(if block.label().is_empty() { "entry" } else { block.label() })
+            .finish(&mut self.graph.texts);
+        let frame = self.graph.add_node(container, NodeKind::Block, face);
+        let node = &mut self.graph.nodes[frame as usize];
+        node.op = block.last_op().unwrap_or(block.parent()).id.0;
+        node.change = self.diff.map_or(Change::Unchanged, |diff| diff.block_change(block.id)) as u8;
+        self.block_nodes.insert(block.id.0, frame);
+        frame
+    }
+
+    fn block(&mut self, block: Block<'a>, container: u32) {
+        let is_top = container == NONE;
+        for argument in block.arguments() {
+            // At the top, an argument that is used gets its node in the container of its first user.
+            let is_lazy = is_top && argument.users().len() > 0 && self.groups.is_on();
+            if !is_lazy && (!self.is_focused() || argument.users().any(|user| self.is_shown(user))) {
+                self.input(argument, container);
+            }
+        }
+        let mut last_effect = None;
+        for op in block.ops() {
+            let is_folded = op.results().len() == 1 && op.results().all(|result| self.is_folded(result));
+            let is_empty_end = op.is_implicit()
+                || (op.is_terminator()
+                    && op.operands().len() == 0
+                    && op.successors().next().is_none()
+                    && op.subtree().len() == 1
+                    && !is_top
+                    && self.kind(container) != NodeKind::Block);
+            if is_folded || !self.is_shown(op) || (is_empty_end && block.ops().nth(1).is_some()) || op.is_implicit() {
+                continue;
+            }
+            let container = if is_top { self.group_container(op) } else { container };
+            let node = match container {
+                closed if closed != NONE && self.kind(closed) == NodeKind::ClosedGroup => self.hide(op, closed),
+                _ if is_top && op.operands().len() > 0 && op.leaves_region() && op.subtree().len() == 1 => {
+                    self.outputs(op)
+                }
+                _ => self.op(op, container),
+            };
+            // Ops with no results act by side effects, so their order in the text is their order in time.
+            let is_in_sequence = !block.parent().has(Trait::GraphRegion) && op.symbol().is_none() && !op.is_scope();
+            if op.results().len() == 0 && is_in_sequence && self.kind(node) != NodeKind::Output {
+                if let Some(earlier) = last_effect.replace(node).filter(|&earlier| earlier != node) {
+                    self.join_siblings(End::free(earlier), End::free(node), WireKind::Order);
+                }
+            }
+        }
+    }
+
+    pub fn input(&mut self, value: Value<'a>, container: u32) -> u32 {
+        let face = self.faces.start(&value.name()).finish(&mut self.graph.texts);
+        let node = self.graph.add_node(container, NodeKind::Input, face);
+        self.graph.nodes[node as usize].value = value.id.0;
+        self.inputs.insert(value.id.0, node);
+        node
+    }
+
+    /// A box for each value returned, so that they need not all run to one place.
+    fn outputs(&mut self, op: Op<'a>) -> u32 {
+        let short = op.name().rsplit('.').next().unwrap_or_default();
+        let first = self.graph.nodes.len() as u32;
+        for (index, value) in op.operands().enumerate() {
+            self.faces.start(&if op.operands().len() == 1 { short.into() } else { format!("{short} {index}") });
+            if self.is_folded(value) {
+                self.faces.folded("value".into(), value);
+            }
+            let face = self.faces.finish(&mut self.graph.texts);
+            let node = self.graph.add_node(NONE, NodeKind::Output, face);
+            (self.graph.nodes[node as usize].op, self.graph.nodes[node as usize].change) =
+                (op.id.0, self.change(op) as u8);
+            self.outputs.push((node, value));
+        }
+        self.node_of_op[(op.id.0 - self.function.id.0) as usize] = first;
+        first
+    }
+
+    fn hide(&mut self, op: Op<'a>, node: u32) -> u32 {
+        self.node_of_op[(op.id.0 - self.function.id.0) as usize..][..op.subtree().len()].fill(node);
+        self.placed.push(op);
+        if self.change(op) == Change::Unchanged
+            && self.diff.is_some()
+            && op.descendants().all(|nested| self.change(nested) == Change::Unchanged)
+        {
+            return node;
+        }
+        let data = &mut self.graph.nodes[node as usize];
+        if self.diff.is_some() && data.change() == Change::Unchanged {
+            data.change = Change::Modified as u8;
+        }
+        node
+    }
+
+    fn is_open(&self, op: Op<'_>, key: &str) -> bool {
+        // The small body of a reduction or an elementwise op reads better as one node.
+        let is_structure = op.facts().category() == Category::Control
+            || (op.subtree().len() > 12 && op.facts().category() != Category::Layer);
+        let by_default = match &self.shown {
+            Some(shown) => op.descendants().any(|nested| shown.contains(nested.id)),
+            None => self.opens_regions && is_structure,
+        };
+        by_default != self.toggled.contains(key)
+    }
+
+    fn op(&mut self, op: Op<'a>, container: u32) -> u32 {
+        let key = (op.descendants().any(|nested| !nested.is_implicit()) && !op.is_scope()).then(|| op_key(op));
+        let kind = match &key {
+            Some(key) if self.is_open(op, key) => NodeKind::OpenOp,
+            Some(_) => NodeKind::ClosedOp,
+            None => NodeKind::Op,
+        };
+        let folded: Vec<_> =
+            op.operands().filter(|&value| self.is_folded(value)).map(|value| value.id).take(64).collect();
+        self.faces.op(op, |value| folded.contains(&value.id));
+        if kind != NodeKind::OpenOp && op.subtree().len() > 1 {
+            self.faces.summary(op);
+        }
+        let face = self.faces.finish(&mut self.graph.texts);
+        let node = self.graph.add_node(container, kind, face);
+        let (link, change) = (key.map_or(NONE, |key| self.graph.texts.add(&key)), self.change(op));
+        let data = &mut self.graph.nodes[node as usize];
+        (data.op, data.link, data.category, data.change) = (op.id.0, link, op.facts().category() as u8, change as u8);
+        if kind != NodeKind::OpenOp {
+            return self.hide(op, node);
+        }
+        self.node_of_op[(op.id.0 - self.function.id.0) as usize] = node;
+        self.placed.push(op);
+        // The user who opens a region under a focus wants to see what is in it.
+        if let Some(shown) =
+            self.shown.as_mut().filter(|shown| !op.descendants().any(|nested| shown.contains(nested.id)))
+        {
+            op.descendants().for_each(|nested| _ = shown.insert(nested.id));
+        }
+        self.regions(op, node);
+        node
+    }
+
+    /// The innermost open group of an op, or the closed one that hides it.
+    fn group_container(&mut self, op: Op<'a>) -> u32 {
+        let mut container = NONE;
+        for index in self.groups.path(op) {
+            let group = &self.groups.all[index];
+            if group.node == NONE {
+                let is_open = self.toggled.contains(group.key.as_str());
+                self.faces.start(&group.name);
+                if !is_open {
+                    self.faces.row("", &format!("{} ops", group.op_count));
+                }
+                if group.twins > 1 {
+                    self.faces.row("", &format!("one of {} alike", group.twins));
+                }
+                let face = self.faces.finish(&mut self.graph.texts);
+                let node = self.graph.add_node(
+                    container,
+                    if is_open { NodeKind::OpenGroup } else { NodeKind::ClosedGroup },
+                    face,
+                );
+                self.graph.nodes[node as usize].link = self.graph.texts.add(&group.key);
+                self.graph.nodes[node as usize].category = Category::Control as u8;
+                self.groups.all[index].node = node;
+            }
+            container = self.groups.all[index].node;
+            if self.kind(container) == NodeKind::ClosedGroup {
+                break;
+            }
+        }
+        container
+    }
+}

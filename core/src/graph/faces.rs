@@ -1,0 +1,232 @@
+//! The words on nodes and edges.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::Options;
+use crate::dialects::Trait;
+use crate::ir::{Op, Value};
+use crate::scene::{NONE, TextInterner};
+use crate::syntax::attributes::Attribute;
+use crate::syntax::elements::{Elements, Number, value_text};
+use crate::syntax::types::Type;
+use crate::syntax::{resolve_alias, unquote};
+use crate::weights::{abridge, clip};
+
+const MAX_ROWS: usize = 8;
+const MAX_CHARACTERS: usize = 36;
+
+pub struct Faces<'a> {
+    options: Options,
+    /// By the address of a type's text, which is interned.
+    type_labels: FxHashMap<(*const u8, u32), u32>,
+    constants: FxHashMap<(&'a str, &'a str, u32), String>,
+    text: String,
+    rows: usize,
+}
+
+/// One line of at most `limit` characters.
+fn tidy(text: &str, limit: usize) -> Cow<'_, str> {
+    let text = clip(text, limit);
+    if text.contains(char::is_control) {
+        text.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, " ").into()
+    } else {
+        text
+    }
+}
+
+/// `1×3×224×224`, with the element type unless it is `f32`.
+pub fn short_type(op: Op<'_>, text: &str) -> String {
+    let text = resolve_alias(op, text);
+    let shaped = |sizes: String, element: &str| match (sizes.is_empty(), element) {
+        (true, _) => element.to_owned(),
+        (_, "f32") => sizes,
+        _ => format!("{sizes} {element}"),
+    };
+    let plain = |text: &str| {
+        let text = resolve_alias(op, text);
+        let name = text.strip_prefix('!').and_then(|name| name.split_once('.')).map_or(text, |(_, name)| name);
+        tidy(if name.len() > 24 { name.split('<').next().unwrap_or(name) } else { name }, 24).into_owned()
+    };
+    let inner_tensor = text.find(":tensor<").and_then(|start| text.get(start + 1..text.len() - 1));
+    let label = match Type::parse(inner_tensor.unwrap_or(text)) {
+        Some(Type::Shaped(ty)) if ty.container == "tensor" => shaped(ty.sizes().join("×"), &plain(ty.element)),
+        Some(Type::Shaped(ty)) => format!("{} {}", ty.container, shaped(ty.sizes().join("×"), &plain(ty.element))),
+        Some(Type::Dialect { parameters, .. }) if parameters.len() > 1 && parameters[0].starts_with('[') => {
+            shaped(parameters[0].trim_matches(['[', ']']).replace(' ', "").replace(',', "×"), &plain(parameters[1]))
+        }
+        _ => plain(text),
+    };
+    tidy(&label, MAX_CHARACTERS).into_owned()
+}
+
+fn is_plain_constant(op: Op<'_>) -> bool {
+    op.has(Trait::Constant) && op.results().len() == 1 && op.operands().len() == 0 && op.subtree().len() == 1
+}
+
+/// A constant, or a short list of them as Torch builds for each stride and size.
+pub fn is_foldable(op: Op<'_>) -> bool {
+    let is_list = || {
+        op.operands().len() <= MAX_ROWS && op.operands().all(|item| item.defining_op().is_some_and(is_plain_constant))
+    };
+    is_plain_constant(op) || (op.name().ends_with(".ListConstruct") && op.results().len() == 1 && is_list())
+}
+
+pub fn spell_number(number: Number) -> String {
+    match number {
+        Number::Integer(value) => value.to_string(),
+        Number::Float(value) => {
+            // Six digits, so that 0.1 in a narrow type still reads 0.1.
+            let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
+            if rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs()) {
+                rounded.to_string()
+            } else {
+                format!("{rounded:e}")
+            }
+        }
+    }
+}
+
+impl<'a> Faces<'a> {
+    pub fn new(options: Options) -> Self {
+        Self {
+            options,
+            type_labels: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            text: String::new(),
+            rows: 0,
+        }
+    }
+
+    pub fn edge_label(&mut self, value: Value<'_>, texts: &mut TextInterner) -> u32 {
+        let spell = || {
+            let ty = value.likely_type().map(|ty| short_type(value.context(), ty)).unwrap_or_default();
+            if value.exact_type().is_none() && !ty.is_empty() { format!("≈ {ty}") } else { ty }
+        };
+        let mut add = |label: &str| if label.is_empty() { NONE } else { texts.add_label(label) };
+        if self.options.value_names {
+            return add(format!("{} {}", tidy(&value.name(), 24), spell()).trim());
+        }
+        let Some(ty) = value.likely_type() else { return NONE };
+        // Chunks may give one alias different meanings, but a graph shows only one of them.
+        *self.type_labels.entry((ty.as_ptr(), value.exact_type().is_some().into())).or_insert_with(|| add(&spell()))
+    }
+
+    pub fn start(&mut self, title: &str) -> &mut Self {
+        self.text.clear();
+        self.text += &tidy(title, MAX_CHARACTERS + 12);
+        self.rows = 0;
+        self
+    }
+
+    pub fn row(&mut self, name: &str, value: &str) -> &mut Self {
+        self.rows += 1;
+        if self.rows <= MAX_ROWS {
+            self.text.extend(["\n", &tidy(name, 24), "\t", &tidy(value, MAX_CHARACTERS)]);
+        }
+        self
+    }
+
+    /// Returns the face's text and its number of rows.
+    pub fn finish(&mut self, texts: &mut TextInterner) -> (u32, u8) {
+        if self.rows > MAX_ROWS {
+            _ = write!(self.text, "\n… {} more", self.rows - MAX_ROWS);
+        }
+        (texts.add_face(&self.text), self.rows.min(MAX_ROWS + 1) as u8)
+    }
+
+    /// Starts the face of an op. `is_folded` tells which of its operands become rows.
+    pub fn op(&mut self, op: Op<'a>, is_folded: impl Fn(Value<'a>) -> bool) -> &mut Self {
+        let short =
+            op.name().split_once('.').map_or(op.name(), |(_, short)| short.strip_prefix("aten.").unwrap_or(short));
+        let symbol =
+            op.own_spans().any(|span| op.ir.text(span).contains('@')).then(|| op.symbol_references().next()).flatten();
+        let stands_for = op.attribute("name").filter(|_| short == "operator").map(unquote);
+        match (symbol, stands_for) {
+            _ if self.options.full_names => self.start(op.name()),
+            (Some(callee), _) if short == "call" => self.start(callee),
+            (_, Some(name)) => self.start(&name),
+            _ => self.start(short),
+        };
+        if let Some(symbol) = op.attribute("sym_name").or(symbol.filter(|_| short != "call" || self.options.full_names))
+        {
+            self.row("", symbol.rfind("::@").map_or(symbol, |last| &symbol[last + 2..]));
+        }
+        if op.has(Trait::Constant) {
+            let value = self.constant(op);
+            self.row("", value.trim_start_matches([' ', '=']));
+        }
+        for (index, value) in op.operands().enumerate().filter(|&(_, value)| is_folded(value)) {
+            self.folded(op.operand_name(index).map_or_else(|| index.to_string().into(), Cow::Borrowed), value);
+        }
+        let is_shown = |name: &str| {
+            !matches!(name, "sym_name" | "callee" | "function_type") && !(name == "value" && op.has(Trait::Constant))
+        };
+        for attribute in op
+            .written_attributes()
+            .filter(|attribute| self.options.attributes && is_shown(attribute.name))
+            .collect::<Vec<_>>()
+        {
+            let value = abridge(attribute.value);
+            self.row(attribute.name, &if value.is_empty() { String::new() } else { format!(" = {value}") });
+        }
+        self
+    }
+
+    pub fn folded(&mut self, name: Cow<'_, str>, value: Value<'a>) {
+        let text = value
+            .defining_op()
+            .filter(|_| self.rows < MAX_ROWS)
+            .map(|constant| self.constant(constant))
+            .unwrap_or_default();
+        self.row(&name, &text);
+    }
+
+    /// ` = 0.5` for one number, else the shape.
+    fn constant(&mut self, op: Op<'a>) -> String {
+        if !op.has(Trait::Constant) {
+            let items: Vec<_> =
+                op.definitions().map(|item| self.constant(item).trim_start_matches([' ', '=']).to_owned()).collect();
+            return format!(" = [{}]", items.join(", "));
+        }
+        let (text, ty) =
+            (value_text(op).unwrap_or_default(), op.results().next().and_then(Value::likely_type).unwrap_or_default());
+        let spell = || {
+            let elements = Elements::of(op).filter(|_| text.len() < 200);
+            let few = elements.filter(|elements| elements.is_dense && elements.stored().nth(4).is_none());
+            let numbers: Vec<_> = few.iter().flat_map(Elements::stored).map(spell_number).collect();
+            match (&numbers[..], Attribute::parse(text)) {
+                _ if matches!(text, "true" | "false") => format!(" = {text}"),
+                ([number], _) => format!(" = {number}"),
+                ([_, ..], _) => format!(" = [{}]", numbers.join(", ")),
+                (_, Some(Attribute::Dense { .. } | Attribute::Sparse { .. } | Attribute::Resource { .. })) => {
+                    format!(" ‹{}›", short_type(op, ty))
+                }
+                _ if text.is_empty() => format!(" = {}", op.name().rsplit('.').next().unwrap_or_default()),
+                _ => format!(" = {}", clip(text, MAX_CHARACTERS)),
+            }
+        };
+        if text.len() >= 200 {
+            spell()
+        } else {
+            self.constants.entry((text, ty, op.kind() as u32)).or_insert_with(spell).clone()
+        }
+    }
+
+    /// Adds a row that says what a closed op holds.
+    pub fn summary(&mut self, op: Op<'_>) -> &mut Self {
+        let steps = op.descendants().filter(|nested| !nested.has(Trait::Terminator) && !nested.has(Trait::Constant));
+        let names: Vec<_> = steps.take(4).map(|nested| nested.name().rsplit('.').next().unwrap_or_default()).collect();
+        let count = op.descendants().len();
+        self.row(
+            "",
+            &if (1..4).contains(&names.len()) {
+                names.join(", ")
+            } else {
+                format!("{count} op{}", if count == 1 { "" } else { "s" })
+            },
+        )
+    }
+}

@@ -1,0 +1,99 @@
+//! What the user has chosen to see. Ops are named by their place in the text, so a view can be kept in a link.
+
+use serde::{Deserialize, Serialize};
+
+use crate::input::Position;
+use crate::ir::{Ir, Op};
+use crate::syntax::quote_symbol;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct View {
+    /// A [`function_key`]; empty for the largest function.
+    pub function: String,
+    /// The keys of the regions and groups that are open if closed by default, and the other way round.
+    pub toggled: Vec<String>,
+    pub focus: Focus,
+    /// Under a focus, the keys of ops that are shown too, with their neighbours.
+    pub around: Vec<String>,
+    pub options: Options,
+}
+
+/// Which ops are laid out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Focus {
+    #[default]
+    Everything,
+    Matches,
+    /// What the pass changed, with its neighbours.
+    Changes,
+    /// Only what [`View::around`] lists.
+    Neighbourhood,
+}
+
+/// All are off by default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options {
+    pub horizontal: bool,
+    pub attributes: bool,
+    pub value_names: bool,
+    pub full_names: bool,
+    pub unfolded_constants: bool,
+    /// Groups from locations are on for large functions and off for others, unless this is set.
+    pub other_grouping: bool,
+}
+
+impl View {
+    pub fn toggle(&mut self, key: &str) {
+        match self.toggled.iter().position(|other| other == key) {
+            Some(index) => drop(self.toggled.remove(index)),
+            None => self.toggled.push(key.into()),
+        }
+    }
+
+    /// The function that the view names, or the largest if there is no such function.
+    pub fn find_function<'a>(&self, ir: &'a Ir) -> Op<'a> {
+        let (path, place) = split_function_key(&self.function);
+        let is_named = |op: &Op<'_>| op.is_scope() && (path.is_empty() || symbol_path(*op) == path);
+        let at_place = find_op(ir, place).into_iter().flat_map(Op::ancestors_and_self).find(is_named);
+        let by_name = || ir.ops().filter(|_| !path.is_empty()).find(is_named);
+        at_place.or_else(by_name).unwrap_or_else(|| ir.largest_function())
+    }
+}
+
+/// `@module::@function`, or the op's name if it defines no symbol.
+pub fn symbol_path(op: Op<'_>) -> String {
+    let Some(own) = op.symbol() else { return op.name().into() };
+    let outer = op.ancestors().filter(|outer| outer.parent().is_some()).filter_map(Op::symbol);
+    let mut names: Vec<_> = [own].into_iter().chain(outer).map(|name| quote_symbol(&name)).collect();
+    names.reverse();
+    names.join("::")
+}
+
+/// The path finds the function again in another dump or after an edit; the place tells namesakes apart.
+pub fn function_key(op: Op<'_>) -> String {
+    format!("{} at {}", symbol_path(op), op_key(op))
+}
+
+/// The path and the place in a key; either may be missing.
+pub fn split_function_key(key: &str) -> (&str, &str) {
+    let is_place = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+    key.rsplit_once(" at ").filter(|(_, place)| is_place(place)).unwrap_or(if is_place(key) {
+        ("", key)
+    } else {
+        (key, "")
+    })
+}
+
+/// `line:column`. The implicit module has column 0 on the line of its first op.
+pub fn op_key(op: Op<'_>) -> String {
+    match op.children().next().filter(|_| op.is_implicit()) {
+        Some(first) => format!("{}:0", first.position().line),
+        None => format!("{}:{}", op.position().line, op.position().column),
+    }
+}
+
+pub fn find_op<'a>(ir: &'a Ir, key: &str) -> Option<Op<'a>> {
+    let (line, column) = key.split_once(':')?;
+    let op = ir.op_at(Position { line: line.parse().ok()?, column: column.parse().ok()? })?;
+    Some(if column == "0" { ir.op(op.chunk().root) } else { op })
+}

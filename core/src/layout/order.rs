@@ -1,0 +1,136 @@
+//! Sorts the slots of each layer so that few edges cross, and operands run left to right where they can.
+
+use super::Level;
+use super::tracks::{Segment, Tracks};
+use crate::adjacency::Adjacency;
+
+/// Sweeps stop when this many slots have been moved in all, or after `MAX_SWEEPS`.
+const SWEEP_BUDGET: usize = 300_000;
+const MAX_SWEEPS: usize = 12;
+/// Positions are scaled by this, so that ports can break ties within one.
+const FINE: i64 = 1 << 16;
+
+pub struct Layers {
+    /// The slots of each layer, from left to right.
+    pub slots: Adjacency,
+    /// Each slot's place in its layer.
+    pub positions: Vec<u32>,
+}
+
+pub fn order_layers(level: &Level, tracks: &Tracks) -> Layers {
+    let mut layers = first_order(level, tracks);
+    let layer_count = layers.slots.key_count() as u32;
+    let mut best = (crossings(&layers, tracks), layers.positions.clone());
+    let mut keyed = Vec::new();
+    for sweep in 0..(SWEEP_BUDGET / level.slots.len().max(1)).clamp(2, MAX_SWEEPS) {
+        if best.0 == 0 {
+            break;
+        }
+        let is_downward = sweep % 2 == 0;
+        for step in 0..layer_count {
+            sort_layer(
+                &mut layers,
+                if is_downward { step } else { layer_count - 1 - step },
+                tracks,
+                is_downward,
+                &mut keyed,
+            );
+        }
+        if let fewer = crossings(&layers, tracks)
+            && fewer < best.0
+        {
+            best = (fewer, layers.positions.clone());
+        }
+    }
+    layers.positions = best.1;
+    for (slot, data) in level.slots.iter().enumerate() {
+        layers.slots.of_mut(data.layer)[layers.positions[slot] as usize] = slot as u32;
+    }
+    layers
+}
+
+/// Depth first from the last slots up through their operands, which draws any tree without a crossing.
+fn first_order(level: &Level, tracks: &Tracks) -> Layers {
+    let count = level.slots.len();
+    let layer = |slot: u32| level.slots[slot as usize].layer;
+    let layer_count = level.slots.iter().map(|slot| slot.layer + 1).max().unwrap_or(0);
+    let deepest_first =
+        Adjacency::new(layer_count as usize, (0..count as u32).map(|slot| (layer_count - 1 - layer(slot), slot)));
+    let (mut seen, mut visited, mut todo) = (vec![false; count], Vec::with_capacity(count), Vec::new());
+    for start in deepest_first.into_values() {
+        todo.push(start);
+        while let Some(slot) = todo.pop() {
+            if !std::mem::replace(&mut seen[slot as usize], true) {
+                visited.push(slot);
+                let first = todo.len();
+                todo.extend(tracks.above.of(slot).iter().rev());
+                todo[first..].sort_by_key(|&id| -tracks.segments[id as usize].lower_at);
+                todo[first..].iter_mut().for_each(|id| *id = tracks.segments[*id as usize].upper);
+            }
+        }
+    }
+    let slots = Adjacency::new(layer_count as usize, visited.iter().map(|&slot| (layer(slot), slot)));
+    let mut positions = vec![0; count];
+    (0..layer_count).for_each(|layer| {
+        slots.of(layer).iter().zip(0..).for_each(|(&slot, position)| positions[slot as usize] = position)
+    });
+    Layers { slots, positions }
+}
+
+fn upper_key(layers: &Layers, segment: &Segment) -> i64 {
+    i64::from(layers.positions[segment.upper as usize]) * FINE + i64::from(segment.upper_at).clamp(-FINE / 3, FINE / 3)
+}
+
+fn lower_key(layers: &Layers, segment: &Segment) -> i64 {
+    i64::from(layers.positions[segment.lower as usize]) * FINE + i64::from(segment.lower_at).clamp(-FINE / 3, FINE / 3)
+}
+
+/// Sorts by the mean position of each slot's neighbours in the layer before. A slot with none there stays
+/// beside the one that it was beside.
+fn sort_layer(layers: &mut Layers, layer: u32, tracks: &Tracks, is_downward: bool, keyed: &mut Vec<(i64, u32)>) {
+    if layers.slots.of(layer).len() < 2 {
+        return;
+    }
+    let mean = |slot: u32| {
+        let ids = if is_downward { tracks.above.of(slot) } else { tracks.below.of(slot) };
+        let key = if is_downward { upper_key } else { lower_key };
+        ids.iter().map(|&id| key(layers, &tracks.segments[id as usize])).sum::<i64>().checked_div(ids.len() as i64)
+    };
+    keyed.clear();
+    let mut previous = layers.slots.of(layer).iter().find_map(|&slot| mean(slot)).unwrap_or(0);
+    for &slot in layers.slots.of(layer) {
+        previous = mean(slot).unwrap_or(previous);
+        keyed.push((previous, slot));
+    }
+    keyed.sort_by_key(|&(key, _)| key);
+    for (position, (place, &(_, slot))) in layers.slots.of_mut(layer).iter_mut().zip(keyed.iter()).enumerate() {
+        (*place, layers.positions[slot as usize]) = (slot, position as u32);
+    }
+}
+
+/// Counts the inversions between each two layers with a Fenwick tree.
+fn crossings(layers: &Layers, tracks: &Tracks) -> u64 {
+    let (mut tree, mut total) = (Vec::new(), 0);
+    for layer in 1..layers.slots.key_count() as u32 {
+        tree.clear();
+        tree.resize(layers.slots.of(layer - 1).len() + 1, 0_u64);
+        let size = tree.len();
+        // Counted from the right, so that a prefix holds the edges that start further right.
+        let from_right = |id: &u32| size - 1 - layers.positions[tracks.segments[*id as usize].upper as usize] as usize;
+        for ids in layers.slots.of(layer).iter().map(|&slot| tracks.above.of(slot)) {
+            for mut index in ids.iter().map(|id| from_right(id) - 1) {
+                while index > 0 {
+                    total += tree[index];
+                    index &= index - 1;
+                }
+            }
+            for mut index in ids.iter().map(from_right) {
+                while index < size {
+                    tree[index] += 1;
+                    index += 1 << index.trailing_zeros();
+                }
+            }
+        }
+    }
+    total
+}

@@ -1,0 +1,105 @@
+//! Puts each node in a layer below its inputs, and finds the longest chain.
+
+use super::Level;
+use crate::adjacency::Adjacency;
+use crate::scene::{Node, NodeKind, WireKind};
+
+/// Layer 0 is for entries, and layer 1 for the turns of back edges.
+const FIRST_LAYER: u32 = 2;
+
+pub struct Ranking {
+    /// The slots of the longest chain, one for each layer that it spans. It is drawn straight.
+    pub spine: Vec<u32>,
+    /// For each node's slot, the length of the longest chain through it.
+    pub chain_lengths: Vec<u32>,
+}
+
+pub fn assign_layers(level: &mut Level, nodes: &[Node]) -> Ranking {
+    let count = level.slots.len();
+    let node = |slot: u32| &nodes[level.slots[slot as usize].node as usize];
+    let order = topological_order(level);
+    let forward = forward_pairs(level, &order);
+    let outputs = Adjacency::new(count, forward.iter().copied());
+    let inputs = Adjacency::new(count, forward.iter().map(|&(from, to)| (to, from)));
+
+    let mut layers = vec![FIRST_LAYER; count];
+    // A light node hangs from nothing but other light nodes that only it uses, so it can go anywhere above its user.
+    let mut is_light = vec![false; count];
+    for &slot in &order {
+        let below_inputs = inputs
+            .of(slot)
+            .iter()
+            .filter(|&&input| node(input).kind() != NodeKind::Entry)
+            .map(|&input| layers[input as usize] + 1);
+        layers[slot as usize] = below_inputs.max().unwrap_or(FIRST_LAYER);
+        is_light[slot as usize] = inputs
+            .of(slot)
+            .iter()
+            .all(|&input| is_light[input as usize] && outputs.of(input).iter().all(|&user| user == slot));
+    }
+    let mut chain_lengths = layers.clone();
+    let mut below = vec![0; count];
+    for &slot in order.iter().rev() {
+        let users = outputs.of(slot).iter().filter(|&&user| node(user).kind() != NodeKind::Exit);
+        below[slot as usize] = users.clone().map(|&user| below[user as usize] + 1).max().unwrap_or(0);
+        chain_lengths[slot as usize] += below[slot as usize];
+        // Moving down shortens the edges out by as much as it lengthens those from nodes that do not follow.
+        let anchors = inputs.of(slot).iter().filter(|&&input| !is_light[input as usize]).count();
+        let stays_on_top = node(slot).kind() == NodeKind::Input && node(slot).parent != crate::scene::NONE;
+        if anchors < users.clone().count() && !stays_on_top {
+            layers[slot as usize] = users.map(|&user| layers[user as usize] - 1).min().unwrap_or(FIRST_LAYER);
+        }
+    }
+    let real = || (0..count as u32).filter(|&slot| !node(slot).kind().is_port());
+    let last = real().map(|slot| layers[slot as usize]).max().unwrap_or(FIRST_LAYER);
+    let spine = {
+        let longest = real().map(|slot| below[slot as usize]).max();
+        // Of equally long chains, one that starts at an input is more likely the main one.
+        let start = real()
+            .filter(|&slot| Some(below[slot as usize]) == longest)
+            .min_by_key(|&slot| node(slot).kind() != NodeKind::Input);
+        let next = |&slot: &u32| {
+            let is_next = |user: u32| below[user as usize] + 1 == below[slot as usize] && !node(user).kind().is_port();
+            outputs.of(slot).iter().copied().find(|&user| is_next(user))
+        };
+        std::iter::successors(start, next).collect()
+    };
+    for (slot, layer) in level.slots.iter_mut().zip(layers) {
+        slot.layer = match nodes[slot.node as usize].kind() {
+            NodeKind::Entry => 0,
+            NodeKind::Exit => last + 2,
+            _ => layer,
+        };
+    }
+    Ranking { spine, chain_lengths }
+}
+
+/// Reverse post-order, in which only the edges that close a cycle run backward.
+fn topological_order(level: &Level) -> Vec<u32> {
+    let count = level.slots.len();
+    // Successors are walked last first, which puts a loop's body before its exit.
+    let successors = Adjacency::new(count, level.links.iter().rev().map(|link| (link.from, link.to)));
+    let (mut seen, mut order) = (vec![false; count], Vec::with_capacity(count));
+    for start in 0..count as u32 {
+        successors.post_order(start, |slot| !std::mem::replace(&mut seen[slot as usize], true), &mut order);
+    }
+    order.reverse();
+    order
+}
+
+/// The edges that run forward, and one from the end of each loop to its exits, which keeps loops compact.
+fn forward_pairs(level: &Level, order: &[u32]) -> Vec<(u32, u32)> {
+    let mut place = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(index, &slot)| place[slot as usize] = index);
+    let runs_forward = |&(from, to): &(u32, u32)| place[from as usize] < place[to as usize];
+    let mut pairs: Vec<_> = level.links.iter().map(|link| (link.from, link.to)).filter(runs_forward).collect();
+    let mut loop_ends = vec![None; if pairs.len() < level.links.len() { order.len() } else { 0 }];
+    for link in
+        level.links.iter().filter(|link| link.edge.kind == WireKind::Branch && !runs_forward(&(link.from, link.to)))
+    {
+        loop_ends[link.to as usize] = Some(link.from);
+    }
+    let exits = level.links.iter().filter_map(|link| Some(((*loop_ends.get(link.from as usize)?)?, link.to)));
+    pairs.extend(exits.filter(runs_forward));
+    pairs
+}

@@ -1,0 +1,198 @@
+//! What passes between the page and the worker.
+
+use serde::{Deserialize, Serialize};
+
+use crate::diff::{Change, Row};
+use crate::extract::{self, Extraction};
+use crate::ir::{OpId, ValueId};
+use crate::link::Bookmark;
+use crate::query::{Completion, QueryError};
+
+macro_rules! messages {
+    ($($item:item)*) => { $(#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)] $item)* };
+}
+
+messages! {
+    pub enum Request {
+        Show(Bookmark, Action),
+        /// With the text before the cursor.
+        Complete(String),
+        /// The first line and how many.
+        Lines(u32, u32),
+        /// With a filter.
+        Outline(String),
+        Census { whole_file: bool },
+        Results,
+        Extract(extract::Options),
+        Npy(OpId),
+        Pack { slice: bool, without_weights: bool },
+        /// All rows of a log, whether analysed or not.
+        Passes,
+        /// Analyses a few more dumps, and returns the rows from this one on.
+        Analyse(usize),
+        /// Counts a query's matches in a few more dumps, from this one on.
+        Counts(String, usize),
+        /// With the legal dialects and the ops excepted from them or from the others.
+        Lowering(Vec<String>),
+        SideBySide,
+    }
+
+    pub enum Reply {
+        Done,
+        Shown(Box<Shown>),
+        Completion(Completion),
+        Lines(Vec<Line>),
+        Entries(Vec<Entry>),
+        Extraction(Extraction),
+        /// `None` if it is too large for a link.
+        Packed(Option<String>),
+        Rows(Vec<Row>),
+        Counts(Vec<u32>),
+        Lowering(Lowering),
+        Pairs(Vec<LinePair>),
+    }
+
+    #[derive(Copy)]
+    pub enum Target {
+        Op(OpId),
+        Value(ValueId),
+        /// An index into the diff's erased ops.
+        Ghost(u32),
+        /// A function or module, to be shown itself rather than as a node.
+        Function(OpId),
+        Line(u32),
+        Dump(usize),
+    }
+
+    #[derive(Copy)]
+    pub enum Action {
+        /// Shows the bookmark as it is.
+        Keep,
+        /// Like `Keep`, and moves to its selection or its first match.
+        Restore,
+        /// Moves to the query's first match.
+        Run,
+        /// Moves by this many matches.
+        Step(i32),
+        /// Selects what is in view already.
+        Select(Target),
+        /// Selects, opens what hides it, and moves there.
+        Reveal(Target),
+        /// Goes to the symbol that an op refers to.
+        Follow(OpId),
+        /// Under a focus, adds an op's neighbours.
+        Grow(OpId),
+    }
+
+    pub struct Shown {
+        /// As it now is.
+        pub bookmark: Bookmark,
+        /// If another IR is shown than before.
+        pub document: Option<Document>,
+        pub function: Entry,
+        pub has_scene: bool,
+        pub has_marks: bool,
+        pub op_nodes: usize,
+        /// Whether ops are grouped by location, if they can be.
+        pub grouping: Option<bool>,
+        pub matches: Option<MatchCount>,
+        pub query_error: Option<QueryError>,
+        pub selected_node: u32,
+        /// The node to move to.
+        pub revealed_node: u32,
+        pub details: Option<Details>,
+    }
+
+    #[derive(Copy)]
+    pub struct MatchCount {
+        pub roots: usize,
+        pub members: usize,
+        pub current: usize,
+    }
+
+    #[derive(Default)]
+    pub struct Document {
+        pub name: String,
+        pub ops: usize,
+        pub first_line: u32,
+        pub last_line: u32,
+        /// 0 unless it is a log.
+        pub dumps: usize,
+        pub functions: Vec<Entry>,
+        pub problem_count: usize,
+        pub problems: Vec<Entry>,
+        /// Queries that fit the file.
+        pub examples: Vec<Entry>,
+    }
+
+    /// A row of any list or tree.
+    #[derive(Default)]
+    pub struct Entry {
+        pub depth: u8,
+        pub label: String,
+        pub detail: String,
+        pub count: usize,
+        /// What a click leads to, or else the query that it runs.
+        pub target: Option<Target>,
+        pub query: String,
+    }
+
+    #[derive(Default)]
+    pub struct Details {
+        pub title: String,
+        pub kind: String,
+        pub text: String,
+        pub line: u32,
+        /// For an op: its id and its key.
+        pub op: Option<OpId>,
+        pub key: String,
+        pub sections: Vec<(String, Vec<Entry>)>,
+        pub statistics: Option<Statistics>,
+    }
+
+    #[derive(Default)]
+    pub struct Statistics {
+        pub values: String,
+        pub figures: Vec<(String, String)>,
+        pub histogram: Vec<u32>,
+    }
+
+    pub struct Line {
+        pub number: u32,
+        /// Each piece of text with the name of its kind.
+        pub pieces: Vec<(String, String)>,
+        pub is_root: bool,
+        pub is_member: bool,
+    }
+
+    /// An op before and after. A line of 0 means that it is not there; both, that unchanged ops are left out.
+    pub struct LinePair {
+        pub old: (u32, String),
+        pub new: (u32, String),
+        pub change: Change,
+        pub target: Option<Target>,
+    }
+
+    /// Each series has a count for every analysed dump, over the whole program at that time.
+    #[derive(Default)]
+    pub struct Lowering {
+        pub dialects: Vec<(String, Vec<u32>)>,
+        pub illegal: Vec<u32>,
+        /// At the dump that is shown: illegal ops, casts, and kinds of types with how the pass changed their counts.
+        pub sections: Vec<(String, Vec<Entry>)>,
+    }
+}
+
+impl Entry {
+    pub fn new(label: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { label: label.into(), detail: detail.into(), ..Self::default() }
+    }
+
+    pub fn to(self, target: Target) -> Self {
+        Self { target: Some(target), ..self }
+    }
+
+    pub fn at_depth(self, depth: usize) -> Self {
+        Self { depth: depth.min(u8::MAX.into()) as u8, ..self }
+    }
+}

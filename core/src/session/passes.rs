@@ -1,0 +1,124 @@
+//! Work over all dumps of a log. It is done a little at a time, so that other requests get their turn.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::overview::named_query;
+use super::{Entry, Lowering};
+use crate::diff::{Census, Counted, Row, Timeline};
+use crate::ir::OpId;
+use crate::query;
+
+/// About a frame's worth.
+const OPS_AT_A_TIME: usize = 5000;
+const CAST: &str = "builtin.unrealized_conversion_cast";
+
+/// Returns the analysed rows from `from` on.
+pub fn analyse(timeline: &mut Timeline, from: usize) -> Result<Vec<Row>, String> {
+    let mut ops = 0;
+    while ops < OPS_AT_A_TIME && timeline.analysed() < timeline.rows().len() {
+        timeline.analyse_next().map_err(|refusal| refusal.to_string())?;
+        ops += timeline.rows()[timeline.analysed() - 1].ops as usize + 10;
+    }
+    Ok(timeline.rows().get(from..timeline.analysed()).unwrap_or_default().to_vec())
+}
+
+/// A query's matches in the whole program after each dump, although a dump may show one function only.
+#[derive(Default)]
+pub struct Tally {
+    query: String,
+    by_scope: FxHashMap<(usize, OpId), u32>,
+    totals: Vec<u32>,
+}
+
+impl Tally {
+    pub fn advance(&mut self, timeline: &mut Timeline, text: &str, from: usize) -> Result<Vec<u32>, String> {
+        if self.query != text {
+            *self = Self { query: text.into(), ..Self::default() };
+        }
+        let query = query::parse_search(text).map_err(|error| error.message)?;
+        let mut ops = 0;
+        while ops < 2 * OPS_AT_A_TIME && self.totals.len() < timeline.rows().len() {
+            let index = self.totals.len();
+            let diff = (query.needs_diff() || timeline.analysed() <= index).then(|| timeline.diff(index)).transpose();
+            let (diff, state) =
+                diff.and_then(|diff| Ok((diff, timeline.state(index)?))).map_err(|refusal| refusal.to_string())?;
+            let roots = query.run_with(&state.ir, diff.as_ref()).roots();
+            let written = roots.iter().map(|id| state.ir.op(id)).filter(|op| !op.is_implicit());
+            let count = written
+                .map(|op| {
+                    *self.by_scope.entry((index, if op.is_scope() { op.id } else { op.scope().id })).or_default() += 1
+                })
+                .count();
+            let gone: u32 = timeline.replaced_by(index).iter().filter_map(|place| self.by_scope.remove(place)).sum();
+            let carried = if query.needs_diff() { 0 } else { self.totals.last().map_or(0, |last| last - gone) };
+            self.totals.push(carried + count as u32);
+            ops += state.ir.op_count() + 10;
+        }
+        Ok(self.totals.get(from..).unwrap_or_default().to_vec())
+    }
+}
+
+/// `target` lists the legal dialects, and op names that are the exception to their dialect.
+pub fn lowering(timeline: &Timeline, target: &[String], shown: usize) -> Lowering {
+    let dialect = |name: &str| name.split_once('.').map_or("(none)", |(dialect, _)| dialect).to_owned();
+    let is_illegal = |name: &str| {
+        let is_legal_dialect = target.contains(&dialect(name)) || name == "builtin.module";
+        !target.is_empty() && is_legal_dialect == target.iter().any(|excepted| excepted == name)
+    };
+    let steps = timeline.census_steps();
+    let mut changes: BTreeMap<String, Vec<i64>> = BTreeMap::new();
+    let mut illegal = vec![0; steps.len()];
+    let mut census = Census::new();
+    for (index, (counted, &change)) in
+        steps.iter().enumerate().flat_map(|(index, step)| step.iter().map(move |entry| (index, entry)))
+    {
+        if let Counted::Op(name) = counted {
+            changes.entry(dialect(name)).or_insert_with(|| vec![0; steps.len()])[index] += change;
+            illegal[index] += if is_illegal(name) { change } else { 0 };
+        }
+        if index <= shown {
+            *census.entry(counted.clone()).or_default() += change;
+        }
+    }
+    let running = |changes: Vec<i64>| {
+        let mut total = 0;
+        let add = |change: i64| {
+            total += change;
+            total.max(0) as u32
+        };
+        changes.into_iter().map(add).collect::<Vec<_>>()
+    };
+    let mut dialects: Vec<_> = changes.into_iter().map(|(name, changes)| (name, running(changes))).collect();
+    dialects.sort_by_key(|(_, counts)| counts.iter().position(|&count| count > 0));
+
+    let mut sections: Vec<(String, Vec<Entry>)> =
+        ["Illegal ops that remain", "Casts left behind", "Result types"].map(|title| (title.into(), Vec::new())).into();
+    for (counted, count) in census {
+        let change =
+            steps.get(shown).and_then(|step| step.get(&counted)).map(|change| format!("{change:+} by this pass"));
+        let (section, name, query) = match &counted {
+            Counted::Op(name) if name == CAST => (1, name, named_query(name)),
+            Counted::Op(name) if is_illegal(name) => (0, name, named_query(name)),
+            Counted::Op(_) => continue,
+            Counted::Type(kind) => (
+                2,
+                kind,
+                if kind == "scalar" {
+                    String::new()
+                } else {
+                    format!("hasResultType(\"^{}\")", regex_lite::escape(kind))
+                },
+            ),
+        };
+        if count > 0 || change.is_some() {
+            sections[section].1.push(Entry {
+                count: count.max(0) as usize,
+                query,
+                ..Entry::new(name, change.unwrap_or_default())
+            });
+        }
+    }
+    Lowering { dialects, illegal: running(illegal), sections }
+}
