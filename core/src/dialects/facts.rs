@@ -74,10 +74,14 @@ pub(crate) enum Derivation {
     Tensor,
     /// The same shape, with the parts of its complex elements as elements.
     Real,
-    /// The first parameter of a dialect type, in the same shape: what `!tt.ptr<f32>` points to.
+    /// What a dialect's container, such as a list, an array or a pointer, holds.
     Inner,
-    /// The type with this name and the other as its parameter.
-    Wrapped(&'static str),
+    /// The same shape, with what its elements point to as elements.
+    Pointee,
+    /// The dialect's array of this name, with an element for each operand of the slot.
+    Array(&'static str),
+    /// The integer or array that is as long as all the slot's types together.
+    Joined,
     /// Only the tensors in a list of types.
     Tensors,
 }
@@ -268,7 +272,9 @@ impl Facts {
             "tensor" => Derivation::Tensor,
             "real" => Derivation::Real,
             "inner" => Derivation::Inner,
-            "wrap" => Derivation::Wrapped(extra),
+            "pointee" => Derivation::Pointee,
+            "array" => Derivation::Array(extra),
+            "joined" => Derivation::Joined,
             "tensors" => Derivation::Tensors,
             _ => {
                 let how = match function {

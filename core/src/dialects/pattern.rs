@@ -24,11 +24,13 @@ pub enum Step {
     Close(u8),
     /// `!name` or `!name<!prefix>`, the prefix being what a type that is printed from its `<` lacks
     Type(u8, &'static str),
+    /// `~name`: a value that is named again but is no further operand; its type goes to that slot
+    Tied(u8),
     /// `^`
     Successor,
     /// `{}`
     Region,
-    /// One token of `...name`; a value is an operand of that name
+    /// `.name`, or one token of `...name`; a value is an operand of that name
     Any(u8),
     /// Goes on, and if that fails, goes to the given step.
     Try(usize),
@@ -124,7 +126,7 @@ impl Compiler<'_> {
             return self.group(name.strip_suffix('='));
         }
         if let Some(name) = word.strip_prefix("...") {
-            return Ok(vec![Step::Prefer(3), Step::Any(self.slot(name)), Step::Jump(0)]);
+            return Ok(repeated_lazily(vec![Step::Any(self.slot(name))]));
         }
         let name_start = word.find(|c: char| c.is_ascii_alphabetic() || c == '_').unwrap_or(0);
         let (sigil, name) = word.split_at(name_start);
@@ -135,6 +137,8 @@ impl Compiler<'_> {
             "$" => Step::Attribute(self.slot(bare)),
             "@" => Step::Symbol(self.slot(bare)),
             "{" => Step::Dictionary(self.slot(bare.trim_end_matches('}'))),
+            "." => Step::Any(self.slot(bare)),
+            "~" => Step::Tied(self.slot(bare)),
             "+" => Step::Mark(self.slot(bare)),
             "!" => {
                 let (name, prefix) = bare.trim_end_matches('>').split_once('<').unwrap_or((bare, ""));
@@ -151,7 +155,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// group ::= (name `=`)? `((` choice `))` (`?` | `*` | `,`)?
+    /// group ::= (name `=`)? `((` choice `))` (`?` | `*` | `*?` | `,`)?
     fn group(&mut self, attribute: Option<&'static str>) -> Result<Vec<Step>, String> {
         let mut body = self.choice()?;
         let (&close, rest) = self.words.split_first().ok_or("a group is not closed")?;
@@ -164,6 +168,7 @@ impl Compiler<'_> {
             "))" => Ok(body),
             "))?" => Ok(optional(body)),
             "))*" => Ok(repeated(body)),
+            "))*?" => Ok(repeated_lazily(body)),
             "))," => Ok(list(body)),
             _ => Err(format!("`{close}` is no way to close a group")),
         }
@@ -192,6 +197,12 @@ fn optional(body: Vec<Step>) -> Vec<Step> {
 
 fn repeated(body: Vec<Step>) -> Vec<Step> {
     let mut steps = join(vec![Step::Try(body.len() + 2)], body);
+    steps.push(Step::Jump(0));
+    steps
+}
+
+fn repeated_lazily(body: Vec<Step>) -> Vec<Step> {
+    let mut steps = join(vec![Step::Prefer(body.len() + 2)], body);
     steps.push(Step::Jump(0));
     steps
 }

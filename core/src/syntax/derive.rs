@@ -22,9 +22,10 @@ pub(super) fn derive(text: &str, how: Derivation, resolve: &dyn Fn(&str) -> Stri
     };
     let element = resolve(shaped.map_or(text, |shaped| shaped.element));
     match (how, &ty, Type::parse(&element)?) {
-        (Derivation::Wrapped(name), ..) => Some(format!("{name}<{text}>")),
+        (Derivation::Inner, ..) => inner(&resolved),
         (Derivation::Tensors, ..) => shaped.is_none_or(|shaped| shaped.container != "memref").then(|| text.into()),
-        (Derivation::Inner, _, Type::Dialect { parameters, .. }) => Some(with_element(parameters.first()?)),
+        (Derivation::Pointee, _, Type::Dialect { .. }) => Some(with_element(&inner(&element)?)),
+        (Derivation::Pointee, ..) => Some(text.into()),
         (Derivation::Element, Type::Complex(part), _) => Some((*part).into()),
         (Derivation::Real, _, Type::Complex(part)) => Some(with_element(part)),
         // A dialect's own type may have a shape that is not known here.
@@ -33,7 +34,7 @@ pub(super) fn derive(text: &str, how: Derivation, resolve: &dyn Fn(&str) -> Stri
         (Derivation::WithElement(element), ..) => Some(with_element(element)),
         (Derivation::Tensor, ..) => shaped.map(|shaped| spell(shaped, "tensor", shaped.element, &[])),
         (Derivation::Real, ..) => Some(text.into()),
-        (Derivation::Inner, ..) => None,
+        (Derivation::Array(_) | Derivation::Joined, ..) => None,
     }
 }
 
@@ -41,13 +42,13 @@ pub(super) fn derive(text: &str, how: Derivation, resolve: &dyn Fn(&str) -> Stri
 pub(super) fn combine(text: &str, second: &str, how: Combination, resolve: &dyn Fn(&str) -> String) -> Option<String> {
     let numbers = || lex(second).filter(|&(kind, ..)| kind == Kind::Number).map(|(.., number)| number);
     let resolved = resolve(text);
-    match (how, Type::parse(&resolved)?) {
+    match (how, Type::parse(without_type_alias(&resolved))?) {
         (Combination::Member, _) if numbers().count() <= MAX_MEMBER_DEPTH => {
             numbers().try_fold(text.to_owned(), |ty, index| member(&resolve(&ty), index.parse().ok()?))
         }
-        (Combination::Field, Type::Dialect { parameters, .. }) => {
+        (Combination::Field, Type::Dialect { name, parameters }) => {
             let mut fields = parameters.into_iter().flat_map(entries);
-            fields.find(|(name, _)| unquote(name) == unquote(second)).map(|(_, ty)| ty.into())
+            fields.find(|(key, _)| unquote(key) == unquote(second)).map(|(_, ty)| qualified(name, ty))
         }
         (Combination::Shuffle, Type::Shaped(mut vector)) => {
             let (dimensions, count) = (vector.dimensions.as_mut()?, numbers().count() as u64);
@@ -76,8 +77,7 @@ fn member(text: &str, index: usize) -> Option<String> {
         Type::Dialect { name, parameters } => (name, parameters),
         _ => return None,
     };
-    let (dialect, kind) = name.split_once('.')?;
-    let ty = match kind {
+    let ty = match name.split_once('.')?.1 {
         "array" => trim(parameters.first()?.split_once('x')?.1),
         "struct" => {
             let list = split_bracketed(parameters.last()?.trim_start_matches("packed"), '(')?.0;
@@ -86,6 +86,48 @@ fn member(text: &str, index: usize) -> Option<String> {
         }
         _ => return None,
     };
-    // Inside an LLVM type, the dialect's other types lose their prefix.
-    Some(if Type::parse(ty).is_some() { ty.into() } else { format!("{dialect}.{ty}") })
+    Some(qualified(name, ty))
+}
+
+/// Inside the type called `outer`, the other types of its dialect may lose their prefix.
+fn qualified(outer: &str, ty: &str) -> String {
+    let dialect = outer.split('.').next().unwrap_or(outer);
+    if Type::parse(ty).is_some() { ty.into() } else { format!("{dialect}.{ty}") }
+}
+
+/// CIRCT spells a named type as `!hw.typealias<@name, type>`.
+fn without_type_alias(text: &str) -> &str {
+    match Type::parse(text) {
+        Some(Type::Dialect { name: "!hw.typealias", parameters }) => parameters.last().copied().unwrap_or(text),
+        _ => text,
+    }
+}
+
+/// The length and the element of `!dialect.array<4xT>`, and the type's name.
+fn array_parts(text: &str) -> Option<(u64, &str, &str)> {
+    let Type::Dialect { name, parameters } = Type::parse(without_type_alias(text))? else { return None };
+    let (length, element) = parameters.first().filter(|_| name.ends_with("array"))?.split_once('x')?;
+    Some((trim(length).parse().ok()?, trim(element), name))
+}
+
+fn inner(text: &str) -> Option<String> {
+    if let Some((_, element, name)) = array_parts(text) {
+        return Some(qualified(name, element));
+    }
+    let Type::Dialect { name, parameters } = Type::parse(text)? else { return None };
+    parameters.first().filter(|first| !name.ends_with("array") && **first != "?").map(|first| qualified(name, first))
+}
+
+pub(super) fn array(name: &str, length: usize, element: &str) -> String {
+    let prefix = name.split_inclusive('.').next().unwrap_or(name);
+    format!("{name}<{length}x{}>", element.strip_prefix(prefix).unwrap_or(element))
+}
+
+pub(super) fn joined(parts: &[&str]) -> Option<String> {
+    let length = |part: &&str| match Type::parse(part)? {
+        Type::Integer { bits, .. } => Some(u64::from(bits)),
+        _ => Some(array_parts(part)?.0),
+    };
+    let total = parts.iter().try_fold(0_u64, |total, part| total.checked_add(length(part)?))?;
+    Some(array_parts(parts.first()?).map_or(format!("i{total}"), |(_, element, name)| format!("{name}<{total}x{element}>")))
 }

@@ -14,6 +14,7 @@ pub enum Capture {
     Operand(u8, u32),
     Argument(u8, u32),
     Attribute(u8, Span),
+    Tied(u8, Span),
     /// With the prefix that the text leaves out.
     Type(u8, Span, &'static str),
     Dictionary(Span),
@@ -106,6 +107,7 @@ impl Matcher {
                 (Some(Capture::Operand(slot, at as u32)), at + 1)
             }
             Step::Argument(slot) if kind == Kind::Binder => (Some(Capture::Argument(slot, at as u32)), at + 1),
+            Step::Tied(slot) if kind == Kind::Value => (Some(Capture::Tied(slot, span)), at + 1),
             Step::Symbol(slot) if kind == Kind::Symbol => (Some(Capture::Attribute(slot, span)), at + 1),
             Step::Dictionary(slot) if kind == Kind::Dictionary => (Some(Capture::Attribute(slot, span)), at + 1),
             Step::Mark(slot) => (Some(Capture::Attribute(slot, Span::default())), at),
@@ -184,6 +186,7 @@ impl Matcher {
             Kind::Dictionary | Kind::Angle if tokens.is_attribute_dictionary(at) => {
                 self.captures.push(Capture::Dictionary(tokens.list[at].span))
             }
+            Kind::Angle if tokens.is_keyed_angle(at) => self.captures.push(Capture::Dictionary(tokens.list[at].span)),
             _ => return None,
         }
         Some(State { token: at + 1, retry: Retry::No, ..state })

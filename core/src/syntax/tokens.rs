@@ -66,6 +66,12 @@ impl<'a> Tokens<'a> {
         self.kind(index) == Kind::Angle && self.text(index)[1..].trim_ascii_start().starts_with('{')
     }
 
+    /// Whether this is ` <name = ...>`, as properties are printed since LLVM 23.
+    pub fn is_keyed_angle(self, index: usize) -> bool {
+        let mut inside = super::lex(&self.text(index)[1..]).map(|(.., text)| text);
+        self.text[..self.list[index].span.start as usize].ends_with(' ') && inside.nth(1) == Some("=")
+    }
+
     /// type ::= (keyword | `!` name) angle? | `(` types `)` `->` (type | `(` types `)`)
     #[inline]
     pub fn type_end(self, mut index: usize) -> Option<usize> {

@@ -32,6 +32,11 @@ impl Reader<'_> {
                     };
                     self.reading.slot_types[slot as usize].push(ty);
                 }
+                Capture::Tied(slot, name) => {
+                    let value = self.scope.lookup(&self.text[name]).map(|value| &self.ir.values[value.index()]);
+                    let ty = value.filter(|value| value.type_is_exact).and_then(|value| value.ty);
+                    self.reading.slot_types[slot as usize].push(ty);
+                }
                 Capture::Argument(..) | Capture::Opened(_) | Capture::Closed => {}
             }
         }
@@ -135,6 +140,16 @@ impl Reader<'_> {
             TypeRule::Fixed { slot, .. } | TypeRule::Derived { slot, .. } | TypeRule::Combined { slot, .. }
                 if !slot_types[slot as usize].is_empty() => {}
             TypeRule::Fixed { slot, ty } => slot_types[slot as usize].push(Some(self.ir.strings.get_or_intern(ty))),
+            TypeRule::Derived { slot, from, how: how @ (Derivation::Array(_) | Derivation::Joined) } => {
+                let types = self.reading.slot_types[from as usize].iter().map(|&ty| self.ir.strings.resolve(ty?));
+                let Some(types) = types.collect::<Option<Vec<_>>>().filter(|types| !types.is_empty()) else { return false };
+                let count = self.reading.operands.iter().filter(|operand| operand.slot == from).count();
+                let whole = match how {
+                    Derivation::Array(name) => Some(derive::array(name, count, types[0])),
+                    _ => derive::joined(&types),
+                };
+                self.reading.slot_types[slot as usize].push(whole.map(|ty| self.ir.strings.get_or_intern(ty)));
+            }
             TypeRule::Derived { slot, from, how } => {
                 for index in 0..slot_types[from as usize].len() {
                     let derived = self.reading.slot_types[from as usize][index].and_then(|ty| self.derive(ty, how));

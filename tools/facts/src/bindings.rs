@@ -48,11 +48,11 @@ fn values(class: &str, constructor: &str, list: &str, kind: &str) -> Vec<String>
         let arity = match sizes.next().map(str::trim) {
             Some("-1") => "*",
             Some("0") => "?",
-            _ if call.starts_with("extend") => "*",
+            _ if call.starts_with("extend") && !call.contains('[') => "*",
             _ if condition.starts_with("if ") => "?",
             _ => "",
         };
-        Some(format!("{}{arity}", if name == "r" { "_r" } else { name }))
+        Some(format!("{}{arity}", if name == "r" || call.contains('[') { "_r" } else { name }))
     };
     constructor.lines().filter_map(value).collect()
 }
@@ -63,5 +63,6 @@ fn attributes(constructor: &str) -> Vec<(&str, bool)> {
     let mut attributes: Vec<_> =
         lines.filter_map(|(condition, rest)| Some((rest.split('"').next()?, condition.starts_with("if ")))).collect();
     attributes.sort_unstable();
+    attributes.dedup_by_key(|(name, _)| *name);
     attributes
 }
