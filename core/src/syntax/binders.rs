@@ -1,5 +1,7 @@
 //! Tells which `%names` in an op's header declare arguments of its regions. All others are operands.
 
+use rustc_hash::FxHashSet;
+
 use super::boundary;
 use super::lexer::{Kind, after_trivia};
 use super::reader::{Parent, Reader};
@@ -11,7 +13,8 @@ use crate::ir::{Form, NONE, ValueId};
 /// The parentheses of `@name(...)`, as the indices of their two tokens.
 fn signature(tokens: Tokens<'_>) -> Option<(usize, usize)> {
     let symbol = (0..).find(|&index| !matches!(tokens.kind(index), Kind::Word | Kind::String))?;
-    let open = symbol + 1 + usize::from(tokens.kind(symbol + 1) == Kind::Angle);
+    let last = if tokens.is(symbol + 1, ",") && tokens.kind(symbol + 2) == Kind::Symbol { symbol + 2 } else { symbol };
+    let open = last + 1 + usize::from(tokens.kind(last + 1) == Kind::Angle);
     (tokens.kind(symbol) == Kind::Symbol && tokens.is(open, "(")).then(|| (open, tokens.after(open) - 1))
 }
 
@@ -78,9 +81,22 @@ impl Reader<'_> {
                 }
             }
         }
+        // A signature may name a parameter again, as a result that reuses its storage or as a port's domain.
+        if signature.is_some() {
+            let is_typed = |index: usize| tokens.is(index - base + 1, ":");
+            let typed = binders.iter().filter(|&&index| is_typed(index));
+            let declared: FxHashSet<_> = typed.map(|&index| tokens.text(index - base)).collect();
+            let is_mention = |index: &mut usize| !is_typed(*index) && declared.contains(tokens.text(*index - base));
+            for index in binders.extract_if(.., is_mention).collect::<Vec<_>>() {
+                self.tokens[index].kind = Kind::Binder;
+            }
+        }
+        let tokens = self.tokens_from(base);
         // `while(%a = %init) cond {...} do {...}` declares the arguments of both regions at once.
         if binders.is_empty() && !declares_its_own {
-            let is_shared = |&index: &usize| tokens.kind(index) == Kind::Binder && tokens.is(index + 1, "=");
+            let is_shared = |&index: &usize| {
+                tokens.kind(index) == Kind::Binder && tokens.list[index].link != NONE && tokens.is(index + 1, "=")
+            };
             binders.extend(
                 (0..tokens.list.len().min(statement.after_region - base)).filter(is_shared).map(|index| base + index),
             );
@@ -95,10 +111,13 @@ impl Reader<'_> {
         else {
             return;
         };
-        let is_free = |index| own.facts.has(Trait::Function) || self.scope.lookup(tokens.text(index)).is_none();
-        let is_declared =
-            |&index: &usize| tokens.kind(index) == Kind::Value && is_parameter(tokens, index) && is_free(index);
-        for index in (open..close).filter(is_declared).collect::<Vec<_>>() {
+        let values = (open..tokens.list.len()).filter(|&index| tokens.kind(index) == Kind::Value);
+        let is_declared = |&index: &usize| {
+            index < close && is_parameter(tokens, index) && self.scope.lookup(tokens.text(index)).is_none()
+        };
+        let names: FxHashSet<_> = values.clone().filter(is_declared).map(|index| tokens.text(index)).collect();
+        let is_parameter = |&index: &usize| own.facts.has(Trait::Function) || names.contains(tokens.text(index));
+        for index in values.filter(is_parameter).collect::<Vec<_>>() {
             self.tokens[statement.base + index].kind = Kind::Binder;
         }
     }

@@ -173,8 +173,9 @@ pub fn is_convincing_op(text: &[u8], is_known: impl Fn(&[u8]) -> bool) -> bool {
         Name::Dotted(word) => {
             let names_something = line.starts_with(b" ") && line.windows(2).any(|pair| pair == b" @" || pair == b" %");
             let is_sentence = line.split(|&byte| byte == b' ').take(4).filter(|word| is_plain_word(word)).count() == 3;
-            let is_bare_call =
-                line.is_empty() || line.starts_with(b" \"") || (line.starts_with(b" ") && line.ends_with(b"{"));
+            let is_bare_call = line.is_empty()
+                || line.starts_with(b" \"")
+                || (line.starts_with(b" ") && matches!(line, [.., b'{' | b'}']));
             let fits = starts_like_op || is_declaration || names_something || (is_bare_call && !line.is_empty());
             has_results
                 || fits
@@ -185,7 +186,9 @@ pub fn is_convincing_op(text: &[u8], is_known: impl Fn(&[u8]) -> bool) -> bool {
         Name::Bare(word) => {
             let starts_with_literal =
                 next.first().is_some_and(|first| first.is_ascii_digit() || b"\"-".contains(first));
-            is_known(word) && (starts_like_op || is_declaration || (has_results && starts_with_literal))
+            // No word of prose holds an underscore.
+            is_known(word)
+                && (word.contains(&b'_') || starts_like_op || is_declaration || (has_results && starts_with_literal))
         }
     }
 }

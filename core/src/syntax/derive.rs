@@ -96,11 +96,12 @@ fn qualified(outer: &str, ty: &str) -> String {
 }
 
 /// CIRCT spells a named type as `!hw.typealias<@name, type>`.
-fn without_type_alias(text: &str) -> &str {
-    match Type::parse(text) {
-        Some(Type::Dialect { name: "!hw.typealias", parameters }) => parameters.last().copied().unwrap_or(text),
-        _ => text,
-    }
+fn without_type_alias<'a>(text: &'a str) -> &'a str {
+    let named = |text: &&'a str| match Type::parse(text)? {
+        Type::Dialect { name: "!hw.typealias", parameters } => parameters.last().copied(),
+        _ => None,
+    };
+    std::iter::successors(Some(text), named).take(MAX_MEMBER_DEPTH).last().unwrap_or(text)
 }
 
 /// The length and the element of `!dialect.array<4xT>`, and the type's name.
@@ -129,5 +130,8 @@ pub(super) fn joined(parts: &[&str]) -> Option<String> {
         _ => Some(array_parts(part)?.0),
     };
     let total = parts.iter().try_fold(0_u64, |total, part| total.checked_add(length(part)?))?;
-    Some(array_parts(parts.first()?).map_or(format!("i{total}"), |(_, element, name)| format!("{name}<{total}x{element}>")))
+    Some(
+        array_parts(parts.first()?)
+            .map_or(format!("i{total}"), |(_, element, name)| format!("{name}<{total}x{element}>")),
+    )
 }

@@ -160,7 +160,7 @@ pub fn symbol_name(input: &mut &[u8]) -> Parsed<()> {
 #[inline]
 pub fn trivia_length(text: &[u8]) -> usize {
     match text {
-        [b' ' | b'\t' | b'\r' | b'\n' | b'\x0c', ..] => 1,
+        [b' ' | b'\t' | b'\r' | b'\n' | b'\x0c' | 0, ..] => 1,
         [b'/', b'/', ..] => memchr::memchr(b'\n', text).unwrap_or(text.len()),
         // What pasting from a web page or joining files leaves behind: no-break and zero-width spaces.
         [0xc2, 0xa0, ..] => 2,

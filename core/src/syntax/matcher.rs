@@ -18,6 +18,8 @@ pub enum Capture {
     /// With the prefix that the text leaves out.
     Type(u8, Span, &'static str),
     Dictionary(Span),
+    /// The name and the value of a clause that the pattern does not know.
+    Clause(Span, Span),
     /// Where a group that spells an attribute starts, until the group closes.
     Opened(u32),
     Closed,
@@ -43,6 +45,8 @@ struct State {
 pub struct Matcher {
     pub captures: Vec<Capture>,
     alternatives: Vec<State>,
+    /// Whether clauses that the pattern does not know, as another version of the op may have, are stepped over too.
+    pub is_lenient: bool,
 }
 
 impl Matcher {
@@ -107,7 +111,7 @@ impl Matcher {
                 (Some(Capture::Operand(slot, at as u32)), at + 1)
             }
             Step::Argument(slot) if kind == Kind::Binder => (Some(Capture::Argument(slot, at as u32)), at + 1),
-            Step::Tied(slot) if kind == Kind::Value => (Some(Capture::Tied(slot, span)), at + 1),
+            Step::Tied(slot) if matches!(kind, Kind::Value | Kind::Binder) => (Some(Capture::Tied(slot, span)), at + 1),
             Step::Symbol(slot) if kind == Kind::Symbol => (Some(Capture::Attribute(slot, span)), at + 1),
             Step::Dictionary(slot) if kind == Kind::Dictionary => (Some(Capture::Attribute(slot, span)), at + 1),
             Step::Mark(slot) => (Some(Capture::Attribute(slot, Span::default())), at),
@@ -144,7 +148,7 @@ impl Matcher {
         if tokens.is(at, "attributes") || tokens.is_properties(at) {
             return None;
         }
-        if tokens.kind(at) == Kind::Dictionary && state.retry == Retry::No {
+        if (tokens.kind(at) == Kind::Dictionary || tokens.is_keyed_angle(at)) && state.retry == Retry::No {
             self.remember(State { retry: Retry::AsDictionary, ..state });
             return None;
         }
@@ -176,6 +180,25 @@ impl Matcher {
         start.filter(|&start| at > 0 && start < end).map_or(Span::default(), |start| Span { start, end })
     }
 
+    /// clause ::= `,`? word (`=` attribute | `(` attribute `)` | angle | `[` ... `]` | number)?
+    fn clause(&mut self, start: usize, tokens: Tokens<'_>) -> Option<usize> {
+        let at = start + usize::from(tokens.is(start, ","));
+        if tokens.kind(at) != Kind::Word
+            || tokens.type_end(at).is_some()
+            || ["to", "into", "from", "as"].contains(&tokens.text(at))
+        {
+            return None;
+        }
+        let first = at + 1 + usize::from(tokens.is(at + 1, "="));
+        if first == at + 1 && !matches!(tokens.kind(first), Kind::Open | Kind::Number) {
+            return Some(first + usize::from(tokens.kind(first) == Kind::Angle));
+        }
+        let Some(end) = tokens.attribute_end(first) else { return (first == at + 1).then_some(first) };
+        let inset = usize::from(tokens.is(first, "(") && end == tokens.after(first) && end > first + 2);
+        self.captures.push(Capture::Clause(tokens.list[at].span, tokens.span(first + inset, end - inset)));
+        Some(end)
+    }
+
     fn step_over(&mut self, state: State, tokens: Tokens<'_>) -> Option<State> {
         let mut at = state.token;
         if tokens.is(at, "attributes") && tokens.kind(at + 1) == Kind::Dictionary {
@@ -187,6 +210,7 @@ impl Matcher {
                 self.captures.push(Capture::Dictionary(tokens.list[at].span))
             }
             Kind::Angle if tokens.is_keyed_angle(at) => self.captures.push(Capture::Dictionary(tokens.list[at].span)),
+            Kind::Word | Kind::Punctuation if self.is_lenient => at = self.clause(at, tokens)? - 1,
             _ => return None,
         }
         Some(State { token: at + 1, retry: Retry::No, ..state })

@@ -150,7 +150,7 @@ impl<'a> Reader<'a> {
         let first = self.rest()[0];
         let mut token = self.next_token();
         match (token.kind, first) {
-            (_, b'<') if !self.rest().starts_with(b"=") => {
+            (_, b'<') if !matches!(self.rest(), [b'=', ..] | [b'-', b' ' | b'(' | b'%', ..]) => {
                 if !self.extend_over_bracket(&mut token, 0, Kind::Angle) {
                     nesting.open_angles.get_or_insert((token.span, 0)).1 += 1;
                 }
@@ -328,10 +328,10 @@ impl<'a> Reader<'a> {
             return statement.nesting.depth == 1;
         }
         let brace = boundary::classify_brace(&self.rest()[1..]);
-        if self.previous(statement).is_some_and(|(_, text)| matches!(text, "attributes" | "attrs" | "="))
-            && brace != Brace::Region
-        {
-            return false;
+        match self.previous(statement).map(|(_, text)| text) {
+            Some("attributes") if !matches!(after_trivia(&self.rest()[1..]), [b'%' | b'^', ..]) => return false,
+            Some("attrs" | "=") if brace != Brace::Region => return false,
+            _ => {}
         }
         let full_name = |word: &[u8]| {
             let word = std::str::from_utf8(word).ok()?;
@@ -342,6 +342,7 @@ impl<'a> Reader<'a> {
             Brace::Region => true,
             Brace::Data => false,
             Brace::Empty => statement.nesting.depth == 0 && self.may_have_empty_region(statement, own),
+            Brace::Lone(word) if word.ends_with(b".yield") || word.ends_with(b".return") => true,
             Brace::Lone(word) => full_name(word)
                 .is_some_and(|name| dialects::is_known(&name) && dialects::facts(&name).has(Trait::Terminator)),
             Brace::Keyword(word) => full_name(word).is_some(),

@@ -68,8 +68,9 @@ impl<'a> Tokens<'a> {
 
     /// Whether this is ` <name = ...>`, as properties are printed since LLVM 23.
     pub fn is_keyed_angle(self, index: usize) -> bool {
-        let mut inside = super::lex(&self.text(index)[1..]).map(|(.., text)| text);
-        self.text[..self.list[index].span.start as usize].ends_with(' ') && inside.nth(1) == Some("=")
+        self.kind(index) == Kind::Angle
+            && self.text[..self.list[index].span.start as usize].ends_with(' ')
+            && super::lex(&self.text(index)[1..]).nth(1).is_some_and(|(.., second)| second == "=")
     }
 
     /// type ::= (keyword | `!` name) angle? | `(` types `)` `->` (type | `(` types `)`)

@@ -116,7 +116,7 @@ fn integer(word: &[u8]) -> Option<Type<'static>> {
 }
 
 pub(super) fn is_scalar_keyword(word: &[u8]) -> bool {
-    matches!(word, b"index" | b"none") || integer(word).is_some() || FloatKind::named(word).is_some()
+    matches!(word, b"index" | b"none" | b"token") || integer(word).is_some() || FloatKind::named(word).is_some()
 }
 
 pub(super) fn takes_parameters(word: &[u8]) -> bool {
@@ -151,6 +151,7 @@ impl<'a> Type<'a> {
         Some(match name.trim_ascii_end() {
             "index" => Self::Index,
             "none" => Self::None,
+            name @ "token" => Self::Dialect { name, parameters: Vec::new() },
             "complex" => Self::Complex(parameters.next()?),
             "tuple" => Self::Tuple(parameters.collect()),
             container @ ("tensor" | "memref" | "vector") => {

@@ -2,7 +2,7 @@
 
 use super::derive;
 use super::matcher::Capture;
-use super::operation::Reading;
+use super::operation::{Operand, Reading};
 use super::reader::Reader;
 use crate::dialects::{Arity, Declared, Derivation, Facts, TypeRule};
 use crate::ir::{NO_SLOT, NONE, StringId, ValueId};
@@ -10,7 +10,10 @@ use crate::ir::{NO_SLOT, NONE, StringId, ValueId};
 impl Reader<'_> {
     /// `None` if no pattern fits.
     pub fn read_by_pattern(&mut self, base: usize, facts: &Facts, result_count: usize) -> Option<()> {
-        facts.patterns.iter().find(|pattern| self.reading.matcher.fits(pattern, self.text, &mut self.tokens, base))?;
+        [false, true].into_iter().find(|&is_lenient| {
+            self.reading.matcher.is_lenient = is_lenient;
+            facts.patterns.iter().any(|pattern| self.reading.matcher.fits(pattern, self.text, &mut self.tokens, base))
+        })?;
         let slot_types = &mut self.reading.slot_types;
         slot_types.resize_with(slot_types.len().max(facts.slot_count()), Vec::new);
         slot_types[..facts.slot_count()].iter_mut().for_each(Vec::clear);
@@ -22,6 +25,10 @@ impl Reader<'_> {
                 Capture::Operand(slot, token) => self.push_operand(base, token as usize, slot),
                 Capture::Attribute(slot, _) if facts.slot_name(slot) == "_" => {}
                 Capture::Attribute(slot, span) => self.push_attribute(first_attribute, facts.slot_name(slot), span),
+                Capture::Clause(name, value) => {
+                    let text = self.text;
+                    self.push_attribute(first_attribute, &text[name], value)
+                }
                 Capture::Dictionary(span) => self.push_dictionary(first_attribute, span),
                 Capture::Type(slot, span, prefix) => {
                     let text = &self.text[span];
@@ -43,7 +50,7 @@ impl Reader<'_> {
         if let Some(declared) = facts.operands() {
             match self.reading.operands.first().is_some_and(|operand| Some(operand.slot) == facts.all_operands) {
                 true => self.name_operands(declared, first_attribute),
-                false => self.order_operands(declared),
+                false => self.order_operands(base, declared),
             }
         }
         self.share_out_operand_types(facts);
@@ -55,11 +62,15 @@ impl Reader<'_> {
         Some(())
     }
 
-    fn order_operands(&mut self, declared: &[Declared]) {
+    fn order_operands(&mut self, base: usize, declared: &[Declared]) {
         let rank = |slot: u8| declared.iter().position(|operand| operand.slot == slot);
         let operands = &mut self.reading.operands;
         if operands.iter().all(|operand| rank(operand.slot).is_some()) {
             operands.sort_by_key(|operand| rank(operand.slot));
+            // A list may name a single operand once for each of its entries.
+            let text = |operand: &Operand| &self.text[self.tokens[base + operand.token].span];
+            let is_single = |slot| declared.iter().any(|operand| operand.slot == slot && operand.arity != Arity::Many);
+            operands.dedup_by(|a, b| a.slot == b.slot && is_single(a.slot) && text(a) == text(b));
         }
     }
 
@@ -142,7 +153,9 @@ impl Reader<'_> {
             TypeRule::Fixed { slot, ty } => slot_types[slot as usize].push(Some(self.ir.strings.get_or_intern(ty))),
             TypeRule::Derived { slot, from, how: how @ (Derivation::Array(_) | Derivation::Joined) } => {
                 let types = self.reading.slot_types[from as usize].iter().map(|&ty| self.ir.strings.resolve(ty?));
-                let Some(types) = types.collect::<Option<Vec<_>>>().filter(|types| !types.is_empty()) else { return false };
+                let Some(types) = types.collect::<Option<Vec<_>>>().filter(|types| !types.is_empty()) else {
+                    return false;
+                };
                 let count = self.reading.operands.iter().filter(|operand| operand.slot == from).count();
                 let whole = match how {
                     Derivation::Array(name) => Some(derive::array(name, count, types[0])),
