@@ -8,4 +8,4 @@ mod table;
 pub use category::Category;
 pub use facts::{Arity, Declared, Facts, Trait};
 pub(crate) use facts::{Combination, Derivation, TypeRule};
-pub use table::{facts, is_known};
+pub use table::{facts, is_known, is_listed};

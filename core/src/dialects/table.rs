@@ -57,6 +57,11 @@ pub fn is_known(name: &str) -> bool {
     rules_for(name).next().is_some()
 }
 
+/// Whether a rule spells out this op name. A star also covers names that are no op.
+pub fn is_listed(name: &str) -> bool {
+    TABLE.by_name.contains_key(name)
+}
+
 /// The facts about an op name.
 pub fn facts(name: &str) -> Rc<Facts> {
     thread_local! {

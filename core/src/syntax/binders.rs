@@ -82,7 +82,7 @@ impl Reader<'_> {
             }
         }
         // A signature may name a parameter again, as a result that reuses its storage or as a port's domain.
-        if signature.is_some() {
+        if !statement.has_results && binders.len() > 1 {
             let is_typed = |index: usize| tokens.is(index - base + 1, ":");
             let typed = binders.iter().filter(|&&index| is_typed(index));
             let declared: FxHashSet<_> = typed.map(|&index| tokens.text(index - base)).collect();

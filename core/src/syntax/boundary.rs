@@ -1,6 +1,5 @@
 //! Looks ahead to tell what starts at a place: an op, a block, a region. No knowledge of the op is needed.
 
-use winnow::combinator::{alt, opt, repeat};
 use winnow::prelude::*;
 
 use super::lexer::{self, Kind, Parsed, after_trivia, digits, suffix, trivia, word};
@@ -15,24 +14,34 @@ pub enum Name<'a> {
 }
 
 /// name ::= string `(` | word
+#[inline]
 pub fn op_name<'a>(input: &mut &'a [u8]) -> Parsed<Name<'a>> {
-    let quoted = (lexer::string, trivia, b'(').value(Name::Quoted);
-    let is_dotted = |word: &[u8]| word[..word.len() - 1].contains(&b'.');
-    alt((word.map(|word| if is_dotted(word) { Name::Dotted(word) } else { Name::Bare(word) }), quoted))
-        .parse_next(input)
+    if input.starts_with(b"\"") {
+        return (lexer::string, trivia, b'(').value(Name::Quoted).parse_next(input);
+    }
+    let word = word(input)?;
+    Ok(if word[..word.len() - 1].iter().any(|&byte| byte == b'.') { Name::Dotted(word) } else { Name::Bare(word) })
 }
 
 /// result ::= `%` suffix (`:` digit+)?
+#[inline]
 pub fn result<'a>(input: &mut &'a [u8]) -> Parsed<(&'a [u8], Option<&'a [u8]>)> {
-    let count = (trivia, b':', trivia, digits).map(|(.., count)| count);
-    ((b'%', suffix).take(), opt(count)).parse_next(input)
+    let name = (b'%', suffix).take().parse_next(input)?;
+    let Some(mut rest) = after_trivia(input).strip_prefix(b":").map(after_trivia) else { return Ok((name, None)) };
+    Ok((name, digits(&mut rest).ok().inspect(|_| *input = rest)))
 }
 
 /// assignment ::= result (`,` result)* `=` name
+#[inline]
 pub fn assignment(mut text: &[u8]) -> Option<(Name<'_>, &[u8])> {
-    let more = repeat::<_, _, (), _, _>(0.., (trivia, b',', trivia, result));
-    let (.., name) = (result, more, trivia, b'=', trivia, op_name).parse_next(&mut text).ok()?;
-    Some((name, text))
+    loop {
+        result(&mut text).ok()?;
+        let (&mark, rest) = after_trivia(text).split_first().filter(|(mark, _)| b",=".contains(mark))?;
+        text = after_trivia(rest);
+        if mark == b'=' {
+            return Some((op_name(&mut text).ok()?, text));
+        }
+    }
 }
 
 /// Whether the text can only be the start of an op with results.

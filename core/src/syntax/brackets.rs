@@ -69,6 +69,13 @@ impl<'a> Scanner<'a> {
     }
 }
 
+/// The length of the `<...>` that `text` starts with, if nothing is nested in it.
+#[inline]
+pub fn flat_angle_length(text: &[u8]) -> Option<usize> {
+    let stop = 1 + text.get(1..)?.iter().position(|&byte| MATTERS[byte as usize])?;
+    (text[stop] == b'>' && text[stop - 1] != b'-').then_some(stop + 1)
+}
+
 /// The length of the bracketed text that `text` starts with, if it closes and holds no value.
 #[inline]
 pub fn opaque_length(text: &[u8]) -> Result<usize, Stuck> {
@@ -114,7 +121,9 @@ pub fn split_bracketed(text: &str, open: char) -> Option<(&str, &str)> {
 /// The name and the value of each entry of a dictionary's inside. A unit attribute has an empty value.
 pub fn entries(inside: &str) -> impl Iterator<Item = (&str, &str)> {
     split_commas(inside).filter_map(|entry| {
-        let (_, _, key) = lexer::lex(entry).next()?;
+        let mut after_key = entry.as_bytes();
+        lexer::token(&mut after_key).ok()?;
+        let key = &entry[..entry.len() - after_key.len()];
         let rest = trim(&entry[key.len()..]);
         Some((key, rest.strip_prefix(['=', ':']).map_or(&rest[..0], trim)))
     })

@@ -1,6 +1,6 @@
 //! The tokens of MLIR. They are the same in every dialect.
 
-use winnow::combinator::{alt, dispatch, empty, opt, peek, repeat};
+use winnow::combinator::{alt, dispatch, fail, opt, peek, repeat};
 use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{any, one_of, take_till, take_while};
@@ -63,31 +63,55 @@ const fn class(extra: &[u8]) -> [bool; 256] {
 static IN_WORD: [bool; 256] = class(b"_$.");
 static IN_NAME: [bool; 256] = class(b"_$.-");
 
+#[inline]
 pub fn is_word_byte(byte: u8) -> bool {
     IN_WORD[byte as usize]
 }
 
 /// Takes one token, which must start at once. Fails only at the end of the text.
-#[inline]
+#[inline(always)]
 pub fn token(input: &mut &[u8]) -> Parsed<Kind> {
-    let kind = dispatch! { peek(any);
-        b'%' => opt((any, suffix, opt((b'#', digits))).value(Kind::Value)),
-        b'a'..=b'z' | b'A'..=b'Z' | b'_' => word.value(Some(Kind::Word)),
-        b'0'..=b'9' => opt(number.value(Kind::Number)),
-        b'-' => opt(alt(("->".value(Kind::Punctuation), (any, number).value(Kind::Number), any.value(Kind::Punctuation)))),
-        b'(' | b'[' | b'{' => any.value(Some(Kind::Open)),
-        b')' | b']' | b'}' => any.value(Some(Kind::Close)),
-        b',' | b':' | b'<' | b'>' | b'?' | b'*' | b'+' | b'|' | b'=' | b'/' => any.value(Some(Kind::Punctuation)),
-        b'.' => take_while(1.., b'.').value(Some(Kind::Punctuation)),
-        b'"' => opt(string.value(Kind::String)),
-        b'@' => opt(symbol.value(Kind::Symbol)),
-        b'^' => opt((any, suffix).value(Kind::Label)),
-        b'!' => opt((any, name).value(Kind::Bang)),
-        b'#' => opt((any, name).value(Kind::Hash)),
-        _ => empty.value(None),
+    let start = *input;
+    let single = |input: &mut &[u8], kind| any.value(kind).parse_next(input);
+    let kind = match *start.first().ok_or(EmptyError)? {
+        b'%' => value(input).map(|()| Kind::Value),
+        b'a'..=b'z' | b'A'..=b'Z' | b'_' => run(input, is_word_byte).map(|_| Kind::Word),
+        b'(' | b'[' | b'{' => single(input, Kind::Open),
+        b')' | b']' | b'}' => single(input, Kind::Close),
+        b',' | b':' | b'<' | b'>' | b'?' | b'*' | b'+' | b'|' | b'=' | b'/' => single(input, Kind::Punctuation),
+        _ => rare_token(input),
+    };
+    kind.or_else(|_| {
+        *input = start;
+        junk(input)
+    })
+}
+
+/// Kept apart so that the common cases are small enough to inline.
+fn rare_token(input: &mut &[u8]) -> Parsed<Kind> {
+    dispatch! { peek(any);
+        b'0'..=b'9' => number.value(Kind::Number),
+        b'-' => alt(("->".value(Kind::Punctuation), (any, number).value(Kind::Number), any.value(Kind::Punctuation))),
+        b'.' => take_while(1.., b'.').value(Kind::Punctuation),
+        b'"' => string.value(Kind::String),
+        b'@' => symbol.value(Kind::Symbol),
+        b'^' => (any, suffix).value(Kind::Label),
+        b'!' => (any, name).value(Kind::Bang),
+        b'#' => (any, name).value(Kind::Hash),
+        _ => fail,
     }
-    .parse_next(input)?;
-    kind.map_or_else(|| junk(input), Ok)
+    .parse_next(input)
+}
+
+/// value ::= `%` suffix (`#` digit+)?
+#[inline]
+fn value(input: &mut &[u8]) -> Parsed<()> {
+    *input = &input[1..];
+    suffix(input)?;
+    if input.starts_with(b"#") {
+        opt((any, digits)).parse_next(input)?;
+    }
+    Ok(())
 }
 
 fn junk(input: &mut &[u8]) -> Parsed<Kind> {
@@ -100,17 +124,24 @@ fn junk(input: &mut &[u8]) -> Parsed<Kind> {
 #[inline]
 pub fn word<'a>(input: &mut &'a [u8]) -> Parsed<&'a [u8]> {
     peek(one_of((b'a'..=b'z', b'A'..=b'Z', b'_'))).parse_next(input)?;
-    take_while(1.., is_word_byte).parse_next(input)
+    run(input, is_word_byte)
+}
+
+/// `take_while(1.., ...)`, which is too large to be inlined on the hottest path.
+#[inline(always)]
+fn run<'a>(input: &mut &'a [u8], belongs: impl Fn(u8) -> bool) -> Parsed<&'a [u8]> {
+    let length = input.iter().position(|&byte| !belongs(byte)).unwrap_or(input.len());
+    input.split_off(..length).filter(|run| !run.is_empty()).ok_or(EmptyError)
 }
 
 /// suffix ::= digit+ | name
 #[inline]
 pub fn suffix(input: &mut &[u8]) -> Parsed<()> {
-    alt((digits.void(), name)).parse_next(input)
+    digits(input).map(drop).or_else(|_| name(input))
 }
 
 fn name(input: &mut &[u8]) -> Parsed<()> {
-    let text = peek(take_while(1.., |byte: u8| IN_NAME[byte as usize])).parse_next(input)?;
+    let text = run(&mut { *input }, |byte| IN_NAME[byte as usize])?;
     let before_arrow = text.ends_with(b"-") && input.get(text.len()) == Some(&b'>');
     *input = &input[text.len() - usize::from(before_arrow)..];
     Ok(())
@@ -118,7 +149,7 @@ fn name(input: &mut &[u8]) -> Parsed<()> {
 
 #[inline]
 pub fn digits<'a>(input: &mut &'a [u8]) -> Parsed<&'a [u8]> {
-    take_while(1.., b'0'..=b'9').parse_next(input)
+    run(input, |byte| byte.is_ascii_digit())
 }
 
 /// Loosely, so that `0x7F`, `1.5e-3` and `2x4` are one token each.
@@ -172,6 +203,9 @@ pub fn trivia_length(text: &[u8]) -> usize {
 /// The text after any blanks and comments.
 #[inline]
 pub fn after_trivia(mut text: &[u8]) -> &[u8] {
+    if let [b' ', b'!'..=b'.' | b'0'..=b'~', ..] = text {
+        return &text[1..];
+    }
     while let length @ 1.. = trivia_length(text) {
         text = &text[length..];
     }

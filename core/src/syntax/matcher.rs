@@ -97,6 +97,14 @@ impl Matcher {
         let at = state.token;
         let Token { kind, span, .. } = tokens.list[at];
         let (capture, end) = match step {
+            // Most choices are settled by one token, and then there is nothing to come back to.
+            Step::Try(other)
+                if other > state.step + 1
+                    && Self::is_ruled_out(pattern.steps.get(state.step + 1), at, tokens)
+                    && !self.is_lenient =>
+            {
+                return Some(State { step: other, ..state });
+            }
             Step::Try(other) => {
                 self.remember(State { step: other, ..state });
                 (None, at)
@@ -141,6 +149,13 @@ impl Matcher {
         };
         self.captures.extend(capture);
         Some(State { step: state.step + 1, token: end, captures: 0, retry: Retry::No })
+    }
+
+    /// Whether the step fails at this token, and the token is none that could be stepped over.
+    #[inline]
+    fn is_ruled_out(step: Option<&Step>, at: usize, tokens: Tokens<'_>) -> bool {
+        matches!(step, Some(Step::Literal(text)) if !tokens.is(at, text))
+            && matches!(tokens.kind(at), Kind::Punctuation | Kind::Close | Kind::Value | Kind::End)
     }
 
     fn attribute(&mut self, slot: u8, state: State, tokens: Tokens<'_>) -> Option<(Option<Capture>, usize)> {

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use winnow::Parser;
-
 use super::boundary::{self, Name};
 use super::brackets::entries;
 use super::lexer::Kind;
@@ -44,6 +42,9 @@ pub struct Reading {
 
 impl<'a> Reader<'a> {
     pub fn starts_op(&self, parent: Parent<'_>) -> bool {
+        if self.at == self.clear_assignment_at {
+            return true;
+        }
         let mut rest = self.rest();
         let has_results = rest[0] == b'%';
         let name = if has_results {
@@ -98,7 +99,7 @@ impl<'a> Reader<'a> {
 
     fn result_names(&mut self) {
         let mut rest = self.rest();
-        while let Ok((name, count)) = boundary::result.parse_next(&mut rest) {
+        while let Ok((name, count)) = boundary::result(&mut rest) {
             let span = Span::new(self.at, self.at + name.len());
             let mut count = count.map_or(Some(1), |digits| std::str::from_utf8(digits).ok()?.parse::<u32>().ok());
             // Each result needs a type somewhere in the text, so the text bounds how many there can be.
@@ -164,7 +165,8 @@ impl<'a> Reader<'a> {
             let Operand { token, slot, value, stated_type } = self.reading.operands[index];
             self.add_operand(op, self.tokens[base + token].span, value, slot, stated_type);
         }
-        for index in 0..token_count {
+        let has_labels_or_binders = statement.last_region.is_some() || statement.has_labels;
+        for index in 0..if has_labels_or_binders { token_count } else { 0 } {
             let token = self.tokens[base + index];
             match token.kind {
                 Kind::Label => self.scope.jump(op, token.span),

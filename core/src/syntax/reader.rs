@@ -44,11 +44,14 @@ pub struct Reader<'a> {
     pub stuck_until: usize,
     /// The last answer of [`boundary::brackets_close`], and the offset up to which it holds.
     pub brackets_verdict: (bool, usize),
+    /// Where the op before was found to end because an op with results starts, which saves a second look.
+    pub clear_assignment_at: usize,
     /// From an earlier pass: the offsets of names that are operands, although not in scope.
     pub known_operands: FxHashSet<u32>,
     source: &'a Source,
     diagnostics: &'a [Span],
-    kinds: FxHashMap<(&'a str, &'a str), u32>,
+    /// By the name as the text spells it, and for a bare name by its dialect too.
+    kinds: FxHashMap<(Option<&'a str>, &'a str), u32>,
     skipped_text: bool,
     reported_end: bool,
 }
@@ -74,6 +77,7 @@ impl<'a> Reader<'a> {
             brackets: Vec::new(),
             reading: Reading::default(),
             stuck_until: 0,
+            clear_assignment_at: usize::MAX,
             brackets_verdict: (true, 0),
             known_operands,
             source,
@@ -325,26 +329,26 @@ impl<'a> Reader<'a> {
 
     /// The kind of the ops called `name`, or `dialect.name` if a dialect is given.
     pub fn kind(&mut self, dialect: &'a str, name: &'a str) -> u32 {
-        if let Some(&kind) = self.kinds.get(&(dialect, name)) {
+        let key = (Some(dialect).filter(|dialect| !dialect.is_empty()), name);
+        if let Some(&kind) = self.kinds.get(&key) {
             return kind;
         }
         let full = if dialect.is_empty() { name.to_owned() } else { format!("{dialect}.{name}") };
         // `return` and `func.return` are one kind.
-        let other_spelling =
-            if dialect.is_empty() { name.split_once('.').and_then(|parts| self.kinds.get(&parts)) } else { None };
-        let same = other_spelling.copied().or_else(|| self.kinds.get(&("", full.as_str())).copied());
+        let other_spelling = full.split_once('.').and_then(|(dialect, name)| self.kinds.get(&(Some(dialect), name)));
+        let same = other_spelling.or_else(|| self.kinds.get(&(None, full.as_str()))).copied();
         let kind = same.unwrap_or_else(|| {
             self.ir.kinds.push(OpKind { facts: dialects::facts(&full), name: full.into() });
             self.ir.kinds.len() as u32 - 1
         });
-        self.kinds.insert((dialect, name), kind);
+        self.kinds.insert(key, kind);
         kind
     }
 
     /// The dialect that a name with no dot belongs to here; empty for an op from before dialects had prefixes.
     /// `None` if no rule covers the name.
     pub fn dialect_of_bare(&self, name: &str, parent: Parent<'_>) -> Option<&'static str> {
-        let is_in = |dialect: &&str| match self.kinds.get(&(*dialect, name)) {
+        let is_in = |dialect: &&str| match self.kinds.get(&(Some(*dialect), name)) {
             Some(_) if !dialect.is_empty() => true,
             _ => dialects::is_known(&if dialect.is_empty() { name.to_owned() } else { format!("{dialect}.{name}") }),
         };
@@ -354,13 +358,22 @@ impl<'a> Reader<'a> {
         parent.facts.default_dialect().into_iter().chain(fallbacks).find(is_in)
     }
 
+    #[inline]
     pub fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.at..]
     }
 
     /// Steps over blanks, comments and diagnostics.
-    #[inline]
+    #[inline(always)]
     pub fn skip_trivia(&mut self) {
+        match self.rest() {
+            [b'!'..=b'.' | b'0'..=b'~', ..] => {}
+            [b' ', b'!'..=b'.' | b'0'..=b'~', ..] => self.at += 1,
+            _ => self.skip_long_trivia(),
+        }
+    }
+
+    fn skip_long_trivia(&mut self) {
         loop {
             match self.rest() {
                 [b' ', ..] => self.at += 1,

@@ -52,6 +52,7 @@ pub struct Scope<'a> {
 
 const MAX_NUMBERED: usize = 1 << 22;
 
+#[inline]
 fn number_of(name: &str) -> Option<usize> {
     let digits = &name.as_bytes()[1..];
     if digits.len() > 7 || (digits.len() > 1 && digits[0] == b'0') {
@@ -63,6 +64,7 @@ fn number_of(name: &str) -> Option<usize> {
 }
 
 /// Splits `%x#1` into the name and the number.
+#[inline]
 fn split_use(text: &str) -> (&str, u32) {
     match text.bytes().position(|byte| byte == b'#') {
         Some(hash) => (&text[..hash], text[hash + 1..].parse().unwrap_or(NONE)),

@@ -32,6 +32,9 @@ const CONTINUATIONS: [&str; 18] = [
     "init",
 ];
 
+/// Words after which an op's name is part of another op.
+const OP_INTRODUCERS: [&str; 3] = ["applies", "wraps", "controls"];
+
 /// The brackets that an op has open.
 #[derive(Default)]
 pub struct Nesting {
@@ -47,6 +50,7 @@ pub struct Statement<'p> {
     /// The index of its first token.
     pub base: usize,
     pub has_results: bool,
+    pub has_labels: bool,
     pub last_region: Option<RegionId>,
     /// The index after the token of its last region.
     pub after_region: usize,
@@ -71,6 +75,7 @@ impl<'p> Statement<'p> {
             parent,
             base,
             has_results,
+            has_labels: false,
             last_region: None,
             after_region: base,
             indent,
@@ -93,6 +98,9 @@ impl<'a> Reader<'a> {
         loop {
             self.skip_trivia();
             let Some(&first) = self.rest().first() else { break };
+            if !self.at_line_start && self.push_plain_token(statement) {
+                continue;
+            }
             let is_over = match (statement.nesting.depth, self.at_line_start) {
                 (0, _) if first == b'}' => true,
                 (0, true) => self.ends_before_line(statement),
@@ -109,11 +117,36 @@ impl<'a> Reader<'a> {
                 statement.is_settled = true;
             } else {
                 statement.is_settled |= first == b':' && statement.nesting.depth == 0;
+                statement.has_labels |= first == b'^';
                 self.push_token(statement.base, &mut statement.nesting);
             }
         }
         self.report_unclosed(statement);
         Ok(())
+    }
+
+    /// Takes what most of a text consists of and can never end an op: a comma, an arrow or a simple shaped type.
+    #[inline(always)]
+    fn push_plain_token(&mut self, statement: &mut Statement<'_>) -> bool {
+        const KEYWORD: usize = "tensor".len();
+        let (at, rest) = (self.at, self.rest());
+        let (kind, start, end) = match rest {
+            [b',' | b'=', ..] => (Kind::Punctuation, at, at + 1),
+            [b'-', b'>', ..] => (Kind::Punctuation, at, at + 2),
+            [b':', ..] => {
+                statement.is_settled |= statement.nesting.depth == 0;
+                (Kind::Punctuation, at, at + 1)
+            }
+            _ if matches!(rest.first_chunk(), Some(b"tensor<" | b"memref<" | b"vector<")) => {
+                let Some(length) = brackets::flat_angle_length(&rest[KEYWORD..]) else { return false };
+                self.tokens.push(Token { kind: Kind::Word, span: Span::new(at, at + KEYWORD), link: NONE });
+                (Kind::Angle, at + KEYWORD, at + KEYWORD + length)
+            }
+            _ => return false,
+        };
+        self.tokens.push(Token { kind, span: Span::new(start, end), link: NONE });
+        self.at = end;
+        true
     }
 
     /// Innermost first.
@@ -216,10 +249,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether the last token demands another.
+    #[inline]
     fn is_dangling(&self, statement: &Statement<'_>) -> bool {
-        let is_open_ended =
-            |(kind, text)| kind == Kind::Punctuation && matches!(text, "," | "=" | ":" | "->" | "|" | "<");
-        self.previous(statement).map_or(statement.own.is_none(), is_open_ended)
+        let is_open_ended = |token: &Token| {
+            token.kind == Kind::Punctuation && b",=:-|<".contains(&self.text.as_bytes()[token.span.start as usize])
+        };
+        self.tokens[statement.base..].last().map_or(statement.own.is_none(), is_open_ended)
     }
 
     fn ends_with_open_bracket(&mut self, statement: &Statement<'_>) -> bool {
@@ -233,9 +268,10 @@ impl<'a> Reader<'a> {
         !self.brackets_verdict.0
     }
 
-    fn ends_before_line(&self, statement: &Statement<'_>) -> bool {
+    fn ends_before_line(&mut self, statement: &Statement<'_>) -> bool {
         let rest = self.rest();
         if rest[0] == b'%' && boundary::is_clear_assignment(rest) {
+            self.clear_assignment_at = self.at;
             return true;
         }
         let is_dangling = self.is_dangling(statement);
@@ -295,30 +331,39 @@ impl<'a> Reader<'a> {
             return false;
         }
         let mut rest = self.rest();
-        let is_complete = || match self.previous(statement) {
-            Some((Kind::Word, word)) => types::is_scalar_keyword(word.as_bytes()),
-            Some((kind, _)) => kind != Kind::Punctuation,
-            None => false,
-        };
         match first {
-            b'%' => boundary::is_clear_assignment(rest),
+            b'%' => match boundary::assignment(rest) {
+                Some((Name::Bare(word), _)) => {
+                    let word = std::str::from_utf8(word).unwrap_or_default();
+                    self.dialect_of_bare(word, statement.parent).is_some() && !matches!(word, "min" | "max")
+                }
+                assignment => assignment.is_some(),
+            },
             b'{' => rest.starts_with(b"{-#"),
             b'#' | b'!' => statement.parent.is_root && boundary::is_alias_definition(rest),
             b'^' => boundary::after_block_header(rest).is_some_and(|after| after.starts_with(b":")),
-            _ if !is_complete() => false,
             _ => match boundary::op_name(&mut rest) {
-                Ok(Name::Quoted) => {
-                    statement.is_settled && after_trivia(rest).first().is_some_and(|next| b"%)".contains(next))
-                }
-                Ok(_) if after_trivia(rest).starts_with(b"=") => false,
-                Ok(Name::Dotted(word)) => {
-                    statement.is_settled || dialects::is_known(&self.text[self.at..self.at + word.len()])
-                }
-                Ok(Name::Bare(word)) => {
-                    word == b"return" || (statement.is_settled && matches!(word, b"call" | b"module"))
-                }
+                Ok(Name::Bare(word)) if !matches!(word, b"return" | b"call" | b"module") => false,
+                Ok(name) => !after_trivia(rest).starts_with(b"=") && self.starts_op_within_line(statement, name, rest),
                 Err(_) => false,
             },
+        }
+    }
+
+    fn starts_op_within_line(&self, statement: &Statement<'_>, name: Name<'_>, after: &[u8]) -> bool {
+        let is_complete = match self.previous(statement) {
+            Some((Kind::Word, word)) if OP_INTRODUCERS.contains(&word) => return false,
+            Some((Kind::Punctuation, mark)) if mark != ">" => return false,
+            Some((Kind::Word, word)) => types::is_scalar_keyword(word.as_bytes()),
+            previous => previous.is_some(),
+        };
+        let is_over = statement.is_settled && is_complete;
+        match name {
+            Name::Quoted => is_over && after_trivia(after).first().is_some_and(|next| b"%)".contains(next)),
+            Name::Dotted(word) => {
+                is_over || after.starts_with(b" %") || dialects::is_known(&self.text[self.at..self.at + word.len()])
+            }
+            Name::Bare(word) => is_over || word == b"return" || (word == b"call" && after.starts_with(b" @")),
         }
     }
 
@@ -342,9 +387,17 @@ impl<'a> Reader<'a> {
             Brace::Region => true,
             Brace::Data => false,
             Brace::Empty => statement.nesting.depth == 0 && self.may_have_empty_region(statement, own),
-            Brace::Lone(word) if word.ends_with(b".yield") || word.ends_with(b".return") => true,
-            Brace::Lone(word) => full_name(word)
-                .is_some_and(|name| dialects::is_known(&name) && dialects::facts(&name).has(Trait::Terminator)),
+            // Compilers print a dictionary with no blank inside its braces.
+            Brace::Lone(word) if self.rest().starts_with(b"{ ") && self.previous(statement).is_some() => {
+                let is_exit = [&b".yield"[..], b".return"].iter().any(|end| word.to_ascii_lowercase().ends_with(end));
+                let is_op = |name: String| dialects::is_listed(&name);
+                statement.nesting.depth == 0 && (is_exit || full_name(word).is_some_and(is_op))
+            }
+            Brace::Lone(word) => full_name(word).is_some_and(|name| {
+                dialects::is_listed(&name)
+                    && dialects::facts(&name).has(Trait::Terminator)
+                    && statement.nesting.depth == 0
+            }),
             Brace::Keyword(word) => full_name(word).is_some(),
         }
     }

@@ -21,15 +21,17 @@ pub struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
+    #[inline]
     pub fn kind(self, index: usize) -> Kind {
         self.list.get(index).map_or(Kind::End, |token| token.kind)
     }
 
+    #[inline]
     pub fn text(self, index: usize) -> &'a str {
         self.list.get(index).map_or("", |token| &self.text[token.span])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is(self, index: usize, text: &str) -> bool {
         let is_same =
             |span: Span| span.len() == text.len() && self.text.as_bytes()[span.range()].iter().eq(text.as_bytes());
@@ -37,11 +39,13 @@ impl<'a> Tokens<'a> {
     }
 
     /// The text of the tokens from `start` up to `end`.
+    #[inline]
     pub fn span(self, start: usize, end: usize) -> Span {
         self.list[start].span.to(self.list[end - 1].span)
     }
 
     /// The index after this token or, if it opens a bracket, after the bracket.
+    #[inline]
     pub fn after(self, index: usize) -> usize {
         match self.list.get(index) {
             Some(token) if token.kind == Kind::Open && token.link != crate::ir::NONE => token.link as usize + 1,
@@ -91,7 +95,11 @@ impl<'a> Tokens<'a> {
             Kind::Bang => Some(
                 index + 1 + usize::from(has_angle && self.text(index).len() > 1 && self.is_parameter_list(index + 1)),
             ),
-            Kind::Word if has_angle && types::takes_parameters(self.text(index).as_bytes()) => Some(index + 2),
+            Kind::Word
+                if has_angle && types::takes_parameters(&self.text.as_bytes()[self.list[index].span.range()]) =>
+            {
+                Some(index + 2)
+            }
             Kind::Word if types::is_scalar_keyword(self.text(index).as_bytes()) => Some(index + 1),
             _ => None,
         }

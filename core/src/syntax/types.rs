@@ -119,6 +119,7 @@ pub(super) fn is_scalar_keyword(word: &[u8]) -> bool {
     matches!(word, b"index" | b"none" | b"token") || integer(word).is_some() || FloatKind::named(word).is_some()
 }
 
+#[inline]
 pub(super) fn takes_parameters(word: &[u8]) -> bool {
     matches!(word, b"tensor" | b"memref" | b"vector" | b"complex" | b"tuple")
 }
