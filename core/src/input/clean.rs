@@ -15,7 +15,11 @@ pub struct Cut {
     pub total: u32,
 }
 
-pub fn clean(text: String) -> (String, Vec<Cut>) {
+pub fn clean(mut text: String) -> (String, Vec<Cut>) {
+    // Where there are line feeds, a lone carriage return is a progress bar's and ends no line.
+    if !text.contains('\n') && text.contains('\r') {
+        text = text.replace('\r', "\n");
+    }
     let noise = find_noise(text.as_bytes());
     if noise.is_empty() {
         return (text, Vec::new());

@@ -39,7 +39,7 @@ impl Reader<'_> {
             && (own.facts.has(Trait::Function)
                 || statement.parent.is_root
                 || statement.parent.facts.has(Trait::SymbolTable));
-        let signature = signature(tokens).filter(|_| is_definition);
+        let signature = (is_definition && statement.region_count == 0).then(|| signature(tokens)).flatten();
         let may_bind =
             !declares_its_own && (patterns.is_empty() || patterns.iter().any(|pattern| pattern.binds_arguments()));
 
@@ -93,7 +93,7 @@ impl Reader<'_> {
         }
         let tokens = self.tokens_from(base);
         // `while(%a = %init) cond {...} do {...}` declares the arguments of both regions at once.
-        if binders.is_empty() && !declares_its_own {
+        if binders.is_empty() && !declares_its_own && statement.region_count == 1 {
             let is_shared = |&index: &usize| {
                 tokens.kind(index) == Kind::Binder && tokens.list[index].link != NONE && tokens.is(index + 1, "=")
             };

@@ -32,15 +32,21 @@ pub fn result<'a>(input: &mut &'a [u8]) -> Parsed<(&'a [u8], Option<&'a [u8]>)> 
 }
 
 /// assignment ::= result (`,` result)* `=` name
-#[inline]
 pub fn assignment(mut text: &[u8]) -> Option<(Name<'_>, &[u8])> {
+    Some((results_and_name(&mut text)?, text))
+}
+
+/// Where there is no assignment, `input` is left after the list of names.
+#[inline]
+pub fn results_and_name<'a>(input: &mut &'a [u8]) -> Option<Name<'a>> {
     loop {
-        result(&mut text).ok()?;
-        let (&mark, rest) = after_trivia(text).split_first().filter(|(mark, _)| b",=".contains(mark))?;
-        text = after_trivia(rest);
+        result(input).ok()?;
+        let (&mark, rest) = after_trivia(input).split_first().filter(|(mark, _)| b",=".contains(mark))?;
         if mark == b'=' {
-            return Some((op_name(&mut text).ok()?, text));
+            let mut rest = after_trivia(rest);
+            return op_name(&mut rest).ok().inspect(|_| *input = rest);
         }
+        *input = after_trivia(rest);
     }
 }
 
@@ -49,9 +55,9 @@ pub fn is_clear_assignment(text: &[u8]) -> bool {
     matches!(assignment(text), Some((Name::Quoted | Name::Dotted(_), _)))
 }
 
-/// Whether the text could be the start of an op in a line of its own.
+/// Whether the text could be the start of an op with no results, in a line of its own.
 pub fn could_start_op(mut text: &[u8]) -> bool {
-    assignment(text).is_some() || (op_name(&mut text).is_ok() && !after_trivia(text).starts_with(b"="))
+    op_name(&mut text).is_ok() && !after_trivia(text).starts_with(b"=")
 }
 
 /// alias-definition ::= (`#` | `!`) name `=`

@@ -31,6 +31,7 @@ enum Retry {
     No,
     WithType,
     AsDictionary,
+    SteppingOver,
 }
 
 #[derive(Clone, Copy)]
@@ -163,7 +164,13 @@ impl Matcher {
         if tokens.is(at, "attributes") || tokens.is_properties(at) {
             return None;
         }
-        if (tokens.kind(at) == Kind::Dictionary || tokens.is_keyed_angle(at)) && state.retry == Retry::No {
+        if state.retry == Retry::SteppingOver {
+            return None;
+        }
+        if state.retry == Retry::No && tokens.is_keyed_angle(at) {
+            self.remember(State { retry: Retry::SteppingOver, ..state });
+        }
+        if tokens.kind(at) == Kind::Dictionary && state.retry == Retry::No {
             self.remember(State { retry: Retry::AsDictionary, ..state });
             return None;
         }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::boundary::{self, Name};
 use super::brackets::entries;
 use super::lexer::Kind;
@@ -34,6 +36,8 @@ pub struct Reading {
     pub types_are_exact: bool,
     pub matcher: Matcher,
     pub slot_types: Vec<Vec<Option<StringId>>>,
+    /// The types of long literals, which an alias lets many ops share.
+    pub literal_types: FxHashMap<*const u8, Option<StringId>>,
     /// The result names of the ops that are being read, each with its count.
     names: Vec<(Span, u32)>,
     /// Arguments of later regions that a token declares as well.
@@ -42,16 +46,9 @@ pub struct Reading {
 
 impl<'a> Reader<'a> {
     pub fn starts_op(&self, parent: Parent<'_>) -> bool {
-        if self.at == self.clear_assignment_at {
-            return true;
-        }
         let mut rest = self.rest();
         let has_results = rest[0] == b'%';
-        let name = if has_results {
-            boundary::assignment(rest).map(|(name, _)| name)
-        } else {
-            boundary::op_name(&mut rest).ok()
-        };
+        let name = if has_results { self.assignment() } else { boundary::op_name(&mut rest).ok() };
         let is_known = |word: &[u8]| {
             let word = std::str::from_utf8(word).unwrap_or_default();
             if word.contains('.') { dialects::is_known(word) } else { self.dialect_of_bare(word, parent).is_some() }

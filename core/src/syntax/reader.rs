@@ -1,20 +1,20 @@
 //! Documents, regions and blocks.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::boundary::Name;
 use super::lexer::{self, Kind};
 use super::operation::Reading;
 use super::scope::Scope;
 use super::tokens::Token;
 use super::{MAX_NESTING, boundary};
 use crate::Span;
-use crate::dialects::{self, Facts, Trait};
+use crate::dialects::{Facts, Trait};
 use crate::input::{Document, Refusal, Source};
-use crate::ir::{
-    BlockData, BlockId, Chunk, Form, Ir, NONE, OpData, OpId, OpKind, Origin, Problem, RegionData, RegionId,
-};
+use crate::ir::{BlockData, BlockId, Chunk, Form, Ir, NONE, OpData, OpId, Origin, Problem, RegionData, RegionId};
 
 /// More than anyone reads; without a limit, a file of garbage would need more memory for them than for itself.
 const MAX_PROBLEMS: usize = 10_000;
@@ -44,14 +44,14 @@ pub struct Reader<'a> {
     pub stuck_until: usize,
     /// The last answer of [`boundary::brackets_close`], and the offset up to which it holds.
     pub brackets_verdict: (bool, usize),
-    /// Where the op before was found to end because an op with results starts, which saves a second look.
-    pub clear_assignment_at: usize,
+    /// The last answer of [`Self::assignment`], and the offset up to which it holds.
+    assignment_verdict: Cell<(Option<Name<'a>>, usize)>,
     /// From an earlier pass: the offsets of names that are operands, although not in scope.
     pub known_operands: FxHashSet<u32>,
     source: &'a Source,
     diagnostics: &'a [Span],
     /// By the name as the text spells it, and for a bare name by its dialect too.
-    kinds: FxHashMap<(Option<&'a str>, &'a str), u32>,
+    pub kinds: FxHashMap<(Option<&'a str>, &'a str), u32>,
     skipped_text: bool,
     reported_end: bool,
 }
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
             brackets: Vec::new(),
             reading: Reading::default(),
             stuck_until: 0,
-            clear_assignment_at: usize::MAX,
+            assignment_verdict: Cell::new((None, 0)),
             brackets_verdict: (true, 0),
             known_operands,
             source,
@@ -327,40 +327,23 @@ impl<'a> Reader<'a> {
         id
     }
 
-    /// The kind of the ops called `name`, or `dialect.name` if a dialect is given.
-    pub fn kind(&mut self, dialect: &'a str, name: &'a str) -> u32 {
-        let key = (Some(dialect).filter(|dialect| !dialect.is_empty()), name);
-        if let Some(&kind) = self.kinds.get(&key) {
-            return kind;
-        }
-        let full = if dialect.is_empty() { name.to_owned() } else { format!("{dialect}.{name}") };
-        // `return` and `func.return` are one kind.
-        let other_spelling = full.split_once('.').and_then(|(dialect, name)| self.kinds.get(&(Some(dialect), name)));
-        let same = other_spelling.or_else(|| self.kinds.get(&(None, full.as_str()))).copied();
-        let kind = same.unwrap_or_else(|| {
-            self.ir.kinds.push(OpKind { facts: dialects::facts(&full), name: full.into() });
-            self.ir.kinds.len() as u32 - 1
-        });
-        self.kinds.insert(key, kind);
-        kind
-    }
-
-    /// The dialect that a name with no dot belongs to here; empty for an op from before dialects had prefixes.
-    /// `None` if no rule covers the name.
-    pub fn dialect_of_bare(&self, name: &str, parent: Parent<'_>) -> Option<&'static str> {
-        let is_in = |dialect: &&str| match self.kinds.get(&(Some(*dialect), name)) {
-            Some(_) if !dialect.is_empty() => true,
-            _ => dialects::is_known(&if dialect.is_empty() { name.to_owned() } else { format!("{dialect}.{name}") }),
-        };
-        let in_old_function = self.ir.op(parent.op).name() == "func";
-        let fallbacks =
-            if in_old_function || name != "return" && name != "call" { ["builtin", "", "func"] } else { ["func"; 3] };
-        parent.facts.default_dialect().into_iter().chain(fallbacks).find(is_in)
-    }
-
     #[inline]
     pub fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.at..]
+    }
+
+    /// The name of the op whose results start here. Each name of a long list asks, so the answer is kept.
+    #[inline]
+    pub fn assignment(&self) -> Option<Name<'a>> {
+        if !self.rest().starts_with(b"%") {
+            return None;
+        }
+        if self.at >= self.assignment_verdict.get().1 {
+            let mut rest = self.rest();
+            let name = boundary::results_and_name(&mut rest);
+            self.assignment_verdict.set((name, self.text.len() - rest.len()));
+        }
+        self.assignment_verdict.get().0
     }
 
     /// Steps over blanks, comments and diagnostics.

@@ -7,6 +7,8 @@ use super::reader::Reader;
 use crate::dialects::{Arity, Declared, Derivation, Facts, TypeRule};
 use crate::ir::{NO_SLOT, NONE, StringId, ValueId};
 
+const MAX_DERIVED_BYTES: usize = 4096;
+
 impl Reader<'_> {
     /// `None` if no pattern fits.
     pub fn read_by_pattern(&mut self, base: usize, facts: &Facts, result_count: usize) -> Option<()> {
@@ -105,7 +107,11 @@ impl Reader<'_> {
             };
             if self.reading.slot_types[slot].is_empty() {
                 let text = self.resolve_alias(&self.text[attribute.value]);
-                let ty = super::attributes::type_of(text).map(|ty| self.ir.strings.get_or_intern(ty));
+                let mut find = || super::attributes::type_of(text).map(|ty| self.ir.strings.get_or_intern(ty));
+                let ty = match text.len() > MAX_DERIVED_BYTES {
+                    true => *self.reading.literal_types.entry(text.as_ptr()).or_insert_with(find),
+                    false => find(),
+                };
                 self.reading.slot_types[slot].extend(ty.map(Some));
             }
         }
@@ -178,7 +184,7 @@ impl Reader<'_> {
                 let attribute = self.ir.attributes[first_attribute..].iter().find(|other| Some(other.name) == name);
                 let second = attribute.map(|attribute| &self.text[attribute.value]).or_else(|| text_of(with));
                 let Some((first, second)) = text_of(from).zip(second) else { return false };
-                let combined = derive::combine(first, second, how, &|text| self.resolve_alias(text).to_owned());
+                let combined = derive::combine(first, second, how, &|text| self.short_type(text));
                 self.reading.slot_types[slot as usize].push(combined.map(|ty| self.ir.strings.get_or_intern(ty)));
             }
         }
@@ -186,8 +192,13 @@ impl Reader<'_> {
     }
 
     fn derive(&mut self, ty: StringId, how: Derivation) -> Option<StringId> {
-        let derived = derive::derive(self.ir.strings.resolve(ty)?, how, &|text| self.resolve_alias(text).to_owned())?;
+        let derived = derive::derive(self.ir.strings.resolve(ty)?, how, &|text| self.short_type(text))?;
         Some(self.ir.strings.get_or_intern(derived))
+    }
+
+    /// What a type stands for. A long one counts as unknown, since many short ops could each have it read again.
+    fn short_type(&self, text: &str) -> String {
+        Some(self.resolve_alias(text)).filter(|text| text.len() <= MAX_DERIVED_BYTES).unwrap_or_default().into()
     }
 
     fn resolve_alias<'t>(&self, text: &'t str) -> &'t str
