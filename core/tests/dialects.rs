@@ -28,6 +28,16 @@ fn loop_arguments_start_from_operands_in_generic_form_too() {
 }
 
 #[test]
+fn a_reduction_starts_from_its_initial_value() {
+    let text = r#"%r = "stablehlo.reduce"(%input, %zero) ({
+^bb0(%sum: tensor<f32>, %next: tensor<f32>):
+}) : (tensor<4xf32>, tensor<f32>) -> tensor<f32>"#;
+    let ir = Ir::from_text(text).unwrap();
+    let body = ir.ops_named("stablehlo.reduce").next().unwrap().blocks().next().unwrap();
+    assert_eq!(body.arguments().map(|argument| argument.initial_operand()).collect::<Vec<_>>(), [Some(1), Some(0)]);
+}
+
+#[test]
 fn types_follow_from_other_types() {
     check("func.func @f(%m: memref<4xf16>, %i: index, %v: vector<2xi8>, %s: !llvm.struct<(i1, array<2 x ptr>)>) {
   %a = memref.load %m[%i] : memref<4xf16>
@@ -80,7 +90,7 @@ fn operands_take_the_order_of_the_generic_form() {
   }
 }", "
 1 func.func ^(%a: tensor<f32>, %b: tensor<4xf32>) {sym_name=@f, function_type}
-2   %0#0: tensor<f32>, %0#1: tensor<f32> = stablehlo.reduce(inputs=%b, inputs=%b, init_values=%a, init_values=%a) ^(%p: tensor<f32>, %q: tensor<f32>, %r: tensor<f32>, %s: tensor<f32>) {dimensions=[0]}
+2   %0#0: tensor<f32>, %0#1: tensor<f32> = stablehlo.reduce(inputs=%b, inputs=%b, init_values=%a, init_values=%a) ^(%p: tensor<f32>, %r: tensor<f32>, %q: tensor<f32>, %s: tensor<f32>) {dimensions=[0]}
 5     stablehlo.return(results=%p, results=%r)");
 }
 
@@ -123,6 +133,16 @@ fn a_text_that_fits_no_pattern_is_read_by_structure() {
         "
 1 %a: f32 = arith.constant {value=1.0 : f32}
 2 %b: f64~ = arith.mulf(%a, %a) {note}",
+    );
+}
+
+#[test]
+fn an_alias_may_stand_for_the_dictionary() {
+    check(
+        "#dot = {kind = #vector.kind<add>}\n%r = vector.contract #dot %a, %a, %r : vector<2xf32>, vector<2xf32> into f32",
+        "
+2 %r: f32 = vector.contract(lhs=%a@?, rhs=%a@?, acc=%r) {kind=#vector.kind<add>}
+2:27 `%a` is not defined",
     );
 }
 

@@ -81,6 +81,11 @@ fn no_truncation_panics() {
 }
 
 #[test]
+fn an_elided_terminator_after_a_wide_character() {
+    exercise("hw.module @m() { // é".as_bytes());
+}
+
+#[test]
 fn any_one_line_break_in_brackets_keeps_the_graph() {
     let expected = graph(SAMPLE);
     for place in places_in_brackets(SAMPLE) {

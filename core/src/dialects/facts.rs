@@ -29,9 +29,11 @@ pub enum Trait {
     SharedArguments,
     /// A terminator whose first operand is a condition.
     Conditional,
+    /// Its syntax lists the region's arguments in pairs; the block has all first ones, then all second ones.
+    PairedArguments,
 }
 
-const TRAITS: [(&str, Trait); 15] = [
+const TRAITS: [(&str, Trait); 16] = [
     ("described", Trait::Described),
     ("constant", Trait::Constant),
     ("isolated", Trait::Isolated),
@@ -47,6 +49,7 @@ const TRAITS: [(&str, Trait); 15] = [
     ("loop", Trait::Loop),
     ("shared", Trait::SharedArguments),
     ("conditional", Trait::Conditional),
+    ("paired", Trait::PairedArguments),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,6 +129,8 @@ pub struct Facts {
     /// The slots `_in` and `r`, which stand for all operands and all results.
     pub(crate) all_operands: Option<u8>,
     pub(crate) all_results: Option<u8>,
+    /// The operand slots that give the first arguments of its entry block their values, in order.
+    pub(crate) feeders: Vec<u8>,
     pub(crate) type_rules: Vec<TypeRule>,
     /// Tried in order; the first that fits the text is used.
     pub(crate) patterns: Vec<Pattern>,
@@ -228,6 +233,7 @@ impl Facts {
             "props" if self.properties.is_none() => self.properties = Some(self.declare(list)),
             "in" | "out" | "props" => {}
             "has" => self.defaults.extend(list.filter(|name| !self.defaults.contains(name)).collect::<Vec<_>>()),
+            "feeds" => self.feeders = list.map(|name| self.slot(name)).collect(),
             "native" => self.native.extend(list),
             "reads" => self.read_operands.extend(list),
             "dialect" => self.default_dialect = self.default_dialect.or(Some(value)),

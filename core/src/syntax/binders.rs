@@ -81,6 +81,9 @@ impl Reader<'_> {
                 }
             }
         }
+        if own.facts.has(Trait::PairedArguments) {
+            binders = binders.iter().step_by(2).chain(binders.iter().skip(1).step_by(2)).copied().collect();
+        }
         // A signature may name a parameter again, as a result that reuses its storage or as a port's domain.
         if !statement.has_results && binders.len() > 1 {
             let is_typed = |index: usize| tokens.is(index - base + 1, ":");

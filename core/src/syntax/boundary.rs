@@ -20,7 +20,7 @@ pub fn op_name<'a>(input: &mut &'a [u8]) -> Parsed<Name<'a>> {
         return (lexer::string, trivia, b'(').value(Name::Quoted).parse_next(input);
     }
     let word = word(input)?;
-    Ok(if word[..word.len() - 1].iter().any(|&byte| byte == b'.') { Name::Dotted(word) } else { Name::Bare(word) })
+    Ok(if word[..word.len() - 1].contains(&b'.') { Name::Dotted(word) } else { Name::Bare(word) })
 }
 
 /// result ::= `%` suffix (`:` digit+)?

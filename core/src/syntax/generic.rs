@@ -5,7 +5,7 @@ use super::reader::{Parent, Reader};
 use super::tokens::Tokens;
 use crate::Span;
 use crate::dialects::{Arity, Declared};
-use crate::ir::NO_SLOT;
+use crate::ir::{Form, NO_SLOT};
 
 impl Reader<'_> {
     /// generic-op ::= string `(` values `)` successors? properties? regions? dictionary? `:` function-type
@@ -25,7 +25,7 @@ impl Reader<'_> {
             index = self.tokens_from(base).after(index);
         }
         if let Some(declared) = own.facts.operands() {
-            self.name_operands(declared, first_attribute);
+            self.name_operands(declared, first_attribute, Form::Generic);
         }
         if !self.read_signature(base, index + 1, result_count) {
             self.reading.result_types.clear();
@@ -65,18 +65,23 @@ impl Reader<'_> {
             && (result_count == 0 || result_count == results.len())
     }
 
-    /// Shares the operands out among the declared ones, by `operandSegmentSizes` if several can vary.
-    pub fn name_operands(&mut self, declared: &[Declared], first_attribute: usize) {
+    /// Shares the operands out among the declared ones. If several can vary, `operandSegmentSizes` tells how;
+    /// a generic form without it has lists of one length.
+    pub fn name_operands(&mut self, declared: &[Declared], first_attribute: usize, form: Form) {
         let count = self.reading.operands.len();
         let varying = declared.iter().filter(|operand| operand.arity != Arity::One).count();
-        let spare = count.saturating_sub(declared.len() - varying);
-        let mut stated = (varying > 1).then(|| {
-            let name = self.ir.strings.get("operandSegmentSizes");
-            let attribute = self.ir.attributes[first_attribute..].iter().find(|attribute| Some(attribute.name) == name);
-            let list =
-                attribute.and_then(|attribute| self.text[attribute.value].split_once(':')).map_or("", |(_, list)| list);
-            list.split([',', '>']).map_while(|size| size.trim().parse::<usize>().ok())
-        });
+        let spare = count.saturating_sub(declared.len() - varying) / varying.max(1);
+        let mut stated = (varying > 1)
+            .then(|| {
+                let names = ["operandSegmentSizes", "operand_segment_sizes"].map(|name| self.ir.strings.get(name));
+                let attribute =
+                    self.ir.attributes[first_attribute..].iter().find(|other| names.contains(&Some(other.name)));
+                let text =
+                    attribute.map(|attribute| &self.text[attribute.value]).or((form != Form::Generic).then_some(""))?;
+                let list = text.split_once([':', '[']).map_or("", |(_, list)| list);
+                Some(list.split([',', '>', ']']).map_while(|size| size.trim().parse::<usize>().ok()))
+            })
+            .flatten();
         let mut operands = self.reading.operands.iter_mut();
         let mut total = 0_usize;
         for operand in declared {

@@ -254,7 +254,7 @@ fn open(text: &str, list: &mut Vec<Token>, base: usize, index: usize, bracket: &
             let start = at + offset;
             at = start + part.len();
             if matches!(part, "<" | "{")
-                && let Ok(length) = brackets::opaque_length(text[start..end].as_bytes())
+                && let Ok(length) = brackets::opaque_length(&text.as_bytes()[start..end])
             {
                 (kind, at) = (if part == "<" { Kind::Angle } else { Kind::Dictionary }, start + length);
             }

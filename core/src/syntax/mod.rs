@@ -7,6 +7,7 @@
 
 pub mod attributes;
 mod binders;
+mod blocks;
 mod boundary;
 mod brackets;
 mod derive;

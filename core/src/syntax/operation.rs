@@ -171,6 +171,7 @@ impl<'a> Reader<'a> {
                 _ => {}
             }
         }
+        self.record_feeders(own);
         let results = self.define_results(op, first_name, result_count);
         let (operands, attributes) =
             (Span::new(first_operand, self.ir.operands.len()), Span::new(first_attribute, self.ir.attributes.len()));
@@ -230,6 +231,18 @@ impl<'a> Reader<'a> {
         {
             self.ir.bindings.push((argument, index as u32));
         }
+    }
+
+    fn record_feeders(&mut self, own: Parent<'_>) {
+        if own.facts.feeders.is_empty() {
+            return;
+        }
+        let Some(entry) = self.ir.op(own.op).blocks().next() else { return };
+        let operands = &self.reading.operands;
+        let in_slot =
+            |&slot: &u8| (0..operands.len() as u32).filter(move |&index| operands[index as usize].slot == slot);
+        let arguments = self.ir.blocks[entry.id.index()].arguments.range().map(ValueId::from);
+        self.ir.bindings.extend(arguments.zip(own.facts.feeders.iter().flat_map(in_slot)));
     }
 
     pub fn push_operand(&mut self, base: usize, token: usize, slot: u8) {

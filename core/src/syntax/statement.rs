@@ -165,7 +165,8 @@ impl<'a> Reader<'a> {
         let mut token = self.next_token();
         match (token.kind, first) {
             (_, b'<') if !matches!(self.rest(), [b'=', ..] | [b'-', b' ' | b'(' | b'%', ..]) => {
-                if !self.extend_over_bracket(&mut token, 0, Kind::Angle) {
+                let is_closed = self.extend_over_bracket(&mut token, 0, Kind::Angle);
+                if !is_closed {
                     nesting.open_angles.get_or_insert((token.span, 0)).1 += 1;
                 }
             }

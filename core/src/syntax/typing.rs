@@ -4,8 +4,9 @@ use super::derive;
 use super::matcher::Capture;
 use super::operation::{Operand, Reading};
 use super::reader::Reader;
+use crate::Span;
 use crate::dialects::{Arity, Declared, Derivation, Facts, TypeRule};
-use crate::ir::{NO_SLOT, NONE, StringId, ValueId};
+use crate::ir::{Form, NO_SLOT, NONE, StringId, ValueId};
 
 const MAX_DERIVED_BYTES: usize = 4096;
 
@@ -26,6 +27,13 @@ impl Reader<'_> {
             match capture {
                 Capture::Operand(slot, token) => self.push_operand(base, token as usize, slot),
                 Capture::Attribute(slot, _) if facts.slot_name(slot) == "_" => {}
+                Capture::Attribute(slot, span) if facts.slot_name(slot) == "_dictionary" => {
+                    let text = self.resolve_alias(&self.text[span]);
+                    let start = text.as_ptr() as usize - self.text.as_ptr() as usize;
+                    if text.starts_with('{') && text.len() <= MAX_DERIVED_BYTES {
+                        self.push_dictionary(first_attribute, Span::new(start, start + text.len()));
+                    }
+                }
                 Capture::Attribute(slot, span) => self.push_attribute(first_attribute, facts.slot_name(slot), span),
                 Capture::Clause(name, value) => {
                     let text = self.text;
@@ -51,7 +59,7 @@ impl Reader<'_> {
         }
         if let Some(declared) = facts.operands() {
             match self.reading.operands.first().is_some_and(|operand| Some(operand.slot) == facts.all_operands) {
-                true => self.name_operands(declared, first_attribute),
+                true => self.name_operands(declared, first_attribute, Form::Custom),
                 false => self.order_operands(base, declared),
             }
         }
