@@ -29,9 +29,11 @@ pub enum Trait {
     SharedArguments,
     /// A terminator whose first operand is a condition.
     Conditional,
+    /// Its syntax lists the region's arguments in pairs; the block has all first ones, then all second ones.
+    PairedArguments,
 }
 
-const TRAITS: [(&str, Trait); 15] = [
+const TRAITS: [(&str, Trait); 16] = [
     ("described", Trait::Described),
     ("constant", Trait::Constant),
     ("isolated", Trait::Isolated),
@@ -47,6 +49,7 @@ const TRAITS: [(&str, Trait); 15] = [
     ("loop", Trait::Loop),
     ("shared", Trait::SharedArguments),
     ("conditional", Trait::Conditional),
+    ("paired", Trait::PairedArguments),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,10 +77,14 @@ pub(crate) enum Derivation {
     Tensor,
     /// The same shape, with the parts of its complex elements as elements.
     Real,
-    /// The first parameter of a dialect type, in the same shape: what `!tt.ptr<f32>` points to.
+    /// What a dialect's container, such as a list, an array or a pointer, holds.
     Inner,
-    /// The type with this name and the other as its parameter.
-    Wrapped(&'static str),
+    /// The same shape, with what its elements point to as elements.
+    Pointee,
+    /// The dialect's array of this name, with an element for each operand of the slot.
+    Array(&'static str),
+    /// The integer or array that is as long as all the slot's types together.
+    Joined,
     /// Only the tensors in a list of types.
     Tensors,
 }
@@ -122,6 +129,8 @@ pub struct Facts {
     /// The slots `_in` and `r`, which stand for all operands and all results.
     pub(crate) all_operands: Option<u8>,
     pub(crate) all_results: Option<u8>,
+    /// The operand slots that give the first arguments of its entry block their values, in order.
+    pub(crate) feeders: Vec<u8>,
     pub(crate) type_rules: Vec<TypeRule>,
     /// Tried in order; the first that fits the text is used.
     pub(crate) patterns: Vec<Pattern>,
@@ -224,6 +233,7 @@ impl Facts {
             "props" if self.properties.is_none() => self.properties = Some(self.declare(list)),
             "in" | "out" | "props" => {}
             "has" => self.defaults.extend(list.filter(|name| !self.defaults.contains(name)).collect::<Vec<_>>()),
+            "feeds" => self.feeders = list.map(|name| self.slot(name)).collect(),
             "native" => self.native.extend(list),
             "reads" => self.read_operands.extend(list),
             "dialect" => self.default_dialect = self.default_dialect.or(Some(value)),
@@ -268,7 +278,9 @@ impl Facts {
             "tensor" => Derivation::Tensor,
             "real" => Derivation::Real,
             "inner" => Derivation::Inner,
-            "wrap" => Derivation::Wrapped(extra),
+            "pointee" => Derivation::Pointee,
+            "array" => Derivation::Array(extra),
+            "joined" => Derivation::Joined,
             "tensors" => Derivation::Tensors,
             _ => {
                 let how = match function {

@@ -1,6 +1,5 @@
 //! Looks ahead to tell what starts at a place: an op, a block, a region. No knowledge of the op is needed.
 
-use winnow::combinator::{alt, opt, repeat};
 use winnow::prelude::*;
 
 use super::lexer::{self, Kind, Parsed, after_trivia, digits, suffix, trivia, word};
@@ -15,24 +14,40 @@ pub enum Name<'a> {
 }
 
 /// name ::= string `(` | word
+#[inline]
 pub fn op_name<'a>(input: &mut &'a [u8]) -> Parsed<Name<'a>> {
-    let quoted = (lexer::string, trivia, b'(').value(Name::Quoted);
-    let is_dotted = |word: &[u8]| word[..word.len() - 1].contains(&b'.');
-    alt((word.map(|word| if is_dotted(word) { Name::Dotted(word) } else { Name::Bare(word) }), quoted))
-        .parse_next(input)
+    if input.starts_with(b"\"") {
+        return (lexer::string, trivia, b'(').value(Name::Quoted).parse_next(input);
+    }
+    let word = word(input)?;
+    Ok(if word[..word.len() - 1].contains(&b'.') { Name::Dotted(word) } else { Name::Bare(word) })
 }
 
 /// result ::= `%` suffix (`:` digit+)?
+#[inline]
 pub fn result<'a>(input: &mut &'a [u8]) -> Parsed<(&'a [u8], Option<&'a [u8]>)> {
-    let count = (trivia, b':', trivia, digits).map(|(.., count)| count);
-    ((b'%', suffix).take(), opt(count)).parse_next(input)
+    let name = (b'%', suffix).take().parse_next(input)?;
+    let Some(mut rest) = after_trivia(input).strip_prefix(b":").map(after_trivia) else { return Ok((name, None)) };
+    Ok((name, digits(&mut rest).ok().inspect(|_| *input = rest)))
 }
 
 /// assignment ::= result (`,` result)* `=` name
 pub fn assignment(mut text: &[u8]) -> Option<(Name<'_>, &[u8])> {
-    let more = repeat::<_, _, (), _, _>(0.., (trivia, b',', trivia, result));
-    let (.., name) = (result, more, trivia, b'=', trivia, op_name).parse_next(&mut text).ok()?;
-    Some((name, text))
+    Some((results_and_name(&mut text)?, text))
+}
+
+/// Where there is no assignment, `input` is left after the list of names.
+#[inline]
+pub fn results_and_name<'a>(input: &mut &'a [u8]) -> Option<Name<'a>> {
+    loop {
+        result(input).ok()?;
+        let (&mark, rest) = after_trivia(input).split_first().filter(|(mark, _)| b",=".contains(mark))?;
+        if mark == b'=' {
+            let mut rest = after_trivia(rest);
+            return op_name(&mut rest).ok().inspect(|_| *input = rest);
+        }
+        *input = after_trivia(rest);
+    }
 }
 
 /// Whether the text can only be the start of an op with results.
@@ -40,9 +55,9 @@ pub fn is_clear_assignment(text: &[u8]) -> bool {
     matches!(assignment(text), Some((Name::Quoted | Name::Dotted(_), _)))
 }
 
-/// Whether the text could be the start of an op in a line of its own.
+/// Whether the text could be the start of an op with no results, in a line of its own.
 pub fn could_start_op(mut text: &[u8]) -> bool {
-    assignment(text).is_some() || (op_name(&mut text).is_ok() && !after_trivia(text).starts_with(b"="))
+    op_name(&mut text).is_ok() && !after_trivia(text).starts_with(b"=")
 }
 
 /// alias-definition ::= (`#` | `!`) name `=`
@@ -173,8 +188,9 @@ pub fn is_convincing_op(text: &[u8], is_known: impl Fn(&[u8]) -> bool) -> bool {
         Name::Dotted(word) => {
             let names_something = line.starts_with(b" ") && line.windows(2).any(|pair| pair == b" @" || pair == b" %");
             let is_sentence = line.split(|&byte| byte == b' ').take(4).filter(|word| is_plain_word(word)).count() == 3;
-            let is_bare_call =
-                line.is_empty() || line.starts_with(b" \"") || (line.starts_with(b" ") && line.ends_with(b"{"));
+            let is_bare_call = line.is_empty()
+                || line.starts_with(b" \"")
+                || (line.starts_with(b" ") && matches!(line, [.., b'{' | b'}']));
             let fits = starts_like_op || is_declaration || names_something || (is_bare_call && !line.is_empty());
             has_results
                 || fits
@@ -185,7 +201,9 @@ pub fn is_convincing_op(text: &[u8], is_known: impl Fn(&[u8]) -> bool) -> bool {
         Name::Bare(word) => {
             let starts_with_literal =
                 next.first().is_some_and(|first| first.is_ascii_digit() || b"\"-".contains(first));
-            is_known(word) && (starts_like_op || is_declaration || (has_results && starts_with_literal))
+            // No word of prose holds an underscore.
+            is_known(word)
+                && (word.contains(&b'_') || starts_like_op || is_declaration || (has_results && starts_with_literal))
         }
     }
 }

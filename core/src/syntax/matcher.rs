@@ -14,9 +14,12 @@ pub enum Capture {
     Operand(u8, u32),
     Argument(u8, u32),
     Attribute(u8, Span),
+    Tied(u8, Span),
     /// With the prefix that the text leaves out.
     Type(u8, Span, &'static str),
     Dictionary(Span),
+    /// The name and the value of a clause that the pattern does not know.
+    Clause(Span, Span),
     /// Where a group that spells an attribute starts, until the group closes.
     Opened(u32),
     Closed,
@@ -28,6 +31,7 @@ enum Retry {
     No,
     WithType,
     AsDictionary,
+    SteppingOver,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +46,8 @@ struct State {
 pub struct Matcher {
     pub captures: Vec<Capture>,
     alternatives: Vec<State>,
+    /// Whether clauses that the pattern does not know, as another version of the op may have, are stepped over too.
+    pub is_lenient: bool,
 }
 
 impl Matcher {
@@ -92,6 +98,14 @@ impl Matcher {
         let at = state.token;
         let Token { kind, span, .. } = tokens.list[at];
         let (capture, end) = match step {
+            // Most choices are settled by one token, and then there is nothing to come back to.
+            Step::Try(other)
+                if other > state.step + 1
+                    && Self::is_ruled_out(pattern.steps.get(state.step + 1), at, tokens)
+                    && !self.is_lenient =>
+            {
+                return Some(State { step: other, ..state });
+            }
             Step::Try(other) => {
                 self.remember(State { step: other, ..state });
                 (None, at)
@@ -106,6 +120,7 @@ impl Matcher {
                 (Some(Capture::Operand(slot, at as u32)), at + 1)
             }
             Step::Argument(slot) if kind == Kind::Binder => (Some(Capture::Argument(slot, at as u32)), at + 1),
+            Step::Tied(slot) if matches!(kind, Kind::Value | Kind::Binder) => (Some(Capture::Tied(slot, span)), at + 1),
             Step::Symbol(slot) if kind == Kind::Symbol => (Some(Capture::Attribute(slot, span)), at + 1),
             Step::Dictionary(slot) if kind == Kind::Dictionary => (Some(Capture::Attribute(slot, span)), at + 1),
             Step::Mark(slot) => (Some(Capture::Attribute(slot, Span::default())), at),
@@ -137,10 +152,23 @@ impl Matcher {
         Some(State { step: state.step + 1, token: end, captures: 0, retry: Retry::No })
     }
 
+    /// Whether the step fails at this token, and the token is none that could be stepped over.
+    #[inline]
+    fn is_ruled_out(step: Option<&Step>, at: usize, tokens: Tokens<'_>) -> bool {
+        matches!(step, Some(Step::Literal(text)) if !tokens.is(at, text))
+            && matches!(tokens.kind(at), Kind::Punctuation | Kind::Close | Kind::Value | Kind::End)
+    }
+
     fn attribute(&mut self, slot: u8, state: State, tokens: Tokens<'_>) -> Option<(Option<Capture>, usize)> {
         let at = state.token;
         if tokens.is(at, "attributes") || tokens.is_properties(at) {
             return None;
+        }
+        if state.retry == Retry::SteppingOver {
+            return None;
+        }
+        if state.retry == Retry::No && tokens.is_keyed_angle(at) {
+            self.remember(State { retry: Retry::SteppingOver, ..state });
         }
         if tokens.kind(at) == Kind::Dictionary && state.retry == Retry::No {
             self.remember(State { retry: Retry::AsDictionary, ..state });
@@ -174,6 +202,25 @@ impl Matcher {
         start.filter(|&start| at > 0 && start < end).map_or(Span::default(), |start| Span { start, end })
     }
 
+    /// clause ::= `,`? word (`=` attribute | `(` attribute `)` | angle | `[` ... `]` | number)?
+    fn clause(&mut self, start: usize, tokens: Tokens<'_>) -> Option<usize> {
+        let at = start + usize::from(tokens.is(start, ","));
+        if tokens.kind(at) != Kind::Word
+            || tokens.type_end(at).is_some()
+            || ["to", "into", "from", "as"].contains(&tokens.text(at))
+        {
+            return None;
+        }
+        let first = at + 1 + usize::from(tokens.is(at + 1, "="));
+        if first == at + 1 && !matches!(tokens.kind(first), Kind::Open | Kind::Number) {
+            return Some(first + usize::from(tokens.kind(first) == Kind::Angle));
+        }
+        let Some(end) = tokens.attribute_end(first) else { return (first == at + 1).then_some(first) };
+        let inset = usize::from(tokens.is(first, "(") && end == tokens.after(first) && end > first + 2);
+        self.captures.push(Capture::Clause(tokens.list[at].span, tokens.span(first + inset, end - inset)));
+        Some(end)
+    }
+
     fn step_over(&mut self, state: State, tokens: Tokens<'_>) -> Option<State> {
         let mut at = state.token;
         if tokens.is(at, "attributes") && tokens.kind(at + 1) == Kind::Dictionary {
@@ -184,6 +231,8 @@ impl Matcher {
             Kind::Dictionary | Kind::Angle if tokens.is_attribute_dictionary(at) => {
                 self.captures.push(Capture::Dictionary(tokens.list[at].span))
             }
+            Kind::Angle if tokens.is_keyed_angle(at) => self.captures.push(Capture::Dictionary(tokens.list[at].span)),
+            Kind::Word | Kind::Punctuation if self.is_lenient => at = self.clause(at, tokens)? - 1,
             _ => return None,
         }
         Some(State { token: at + 1, retry: Retry::No, ..state })
@@ -205,7 +254,7 @@ fn open(text: &str, list: &mut Vec<Token>, base: usize, index: usize, bracket: &
             let start = at + offset;
             at = start + part.len();
             if matches!(part, "<" | "{")
-                && let Ok(length) = brackets::opaque_length(text[start..end].as_bytes())
+                && let Ok(length) = brackets::opaque_length(&text.as_bytes()[start..end])
             {
                 (kind, at) = (if part == "<" { Kind::Angle } else { Kind::Dictionary }, start + length);
             }

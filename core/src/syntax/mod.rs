@@ -7,11 +7,14 @@
 
 pub mod attributes;
 mod binders;
+mod blocks;
 mod boundary;
 mod brackets;
 mod derive;
 pub mod elements;
+mod endings;
 mod generic;
+mod kinds;
 mod lexer;
 pub mod locations;
 mod matcher;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use winnow::Parser;
+use rustc_hash::FxHashMap;
 
 use super::boundary::{self, Name};
 use super::brackets::entries;
@@ -36,6 +36,8 @@ pub struct Reading {
     pub types_are_exact: bool,
     pub matcher: Matcher,
     pub slot_types: Vec<Vec<Option<StringId>>>,
+    /// The types of long literals, which an alias lets many ops share.
+    pub literal_types: FxHashMap<*const u8, Option<StringId>>,
     /// The result names of the ops that are being read, each with its count.
     names: Vec<(Span, u32)>,
     /// Arguments of later regions that a token declares as well.
@@ -46,11 +48,7 @@ impl<'a> Reader<'a> {
     pub fn starts_op(&self, parent: Parent<'_>) -> bool {
         let mut rest = self.rest();
         let has_results = rest[0] == b'%';
-        let name = if has_results {
-            boundary::assignment(rest).map(|(name, _)| name)
-        } else {
-            boundary::op_name(&mut rest).ok()
-        };
+        let name = if has_results { self.assignment() } else { boundary::op_name(&mut rest).ok() };
         let is_known = |word: &[u8]| {
             let word = std::str::from_utf8(word).unwrap_or_default();
             if word.contains('.') { dialects::is_known(word) } else { self.dialect_of_bare(word, parent).is_some() }
@@ -98,7 +96,7 @@ impl<'a> Reader<'a> {
 
     fn result_names(&mut self) {
         let mut rest = self.rest();
-        while let Ok((name, count)) = boundary::result.parse_next(&mut rest) {
+        while let Ok((name, count)) = boundary::result(&mut rest) {
             let span = Span::new(self.at, self.at + name.len());
             let mut count = count.map_or(Some(1), |digits| std::str::from_utf8(digits).ok()?.parse::<u32>().ok());
             // Each result needs a type somewhere in the text, so the text bounds how many there can be.
@@ -164,7 +162,8 @@ impl<'a> Reader<'a> {
             let Operand { token, slot, value, stated_type } = self.reading.operands[index];
             self.add_operand(op, self.tokens[base + token].span, value, slot, stated_type);
         }
-        for index in 0..token_count {
+        let has_labels_or_binders = statement.last_region.is_some() || statement.has_labels;
+        for index in 0..if has_labels_or_binders { token_count } else { 0 } {
             let token = self.tokens[base + index];
             match token.kind {
                 Kind::Label => self.scope.jump(op, token.span),
@@ -172,6 +171,7 @@ impl<'a> Reader<'a> {
                 _ => {}
             }
         }
+        self.record_feeders(own);
         let results = self.define_results(op, first_name, result_count);
         let (operands, attributes) =
             (Span::new(first_operand, self.ir.operands.len()), Span::new(first_attribute, self.ir.attributes.len()));
@@ -231,6 +231,18 @@ impl<'a> Reader<'a> {
         {
             self.ir.bindings.push((argument, index as u32));
         }
+    }
+
+    fn record_feeders(&mut self, own: Parent<'_>) {
+        if own.facts.feeders.is_empty() {
+            return;
+        }
+        let Some(entry) = self.ir.op(own.op).blocks().next() else { return };
+        let operands = &self.reading.operands;
+        let in_slot =
+            |&slot: &u8| (0..operands.len() as u32).filter(move |&index| operands[index as usize].slot == slot);
+        let arguments = self.ir.blocks[entry.id.index()].arguments.range().map(ValueId::from);
+        self.ir.bindings.extend(arguments.zip(own.facts.feeders.iter().flat_map(in_slot)));
     }
 
     pub fn push_operand(&mut self, base: usize, token: usize, slot: u8) {

@@ -1,20 +1,20 @@
-//! Documents, regions and blocks.
+//! Documents and regions, and the place in the text.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lexer::{self, Kind};
+use super::boundary::Name;
+use super::lexer;
 use super::operation::Reading;
 use super::scope::Scope;
 use super::tokens::Token;
 use super::{MAX_NESTING, boundary};
 use crate::Span;
-use crate::dialects::{self, Facts, Trait};
+use crate::dialects::{Facts, Trait};
 use crate::input::{Document, Refusal, Source};
-use crate::ir::{
-    BlockData, BlockId, Chunk, Form, Ir, NONE, OpData, OpId, OpKind, Origin, Problem, RegionData, RegionId,
-};
+use crate::ir::{BlockId, Chunk, Form, Ir, NONE, OpData, OpId, Origin, Problem, RegionData, RegionId};
 
 /// More than anyone reads; without a limit, a file of garbage would need more memory for them than for itself.
 const MAX_PROBLEMS: usize = 10_000;
@@ -44,11 +44,14 @@ pub struct Reader<'a> {
     pub stuck_until: usize,
     /// The last answer of [`boundary::brackets_close`], and the offset up to which it holds.
     pub brackets_verdict: (bool, usize),
+    /// The last answer of [`Self::assignment`], and the offset up to which it holds.
+    assignment_verdict: Cell<(Option<Name<'a>>, usize)>,
     /// From an earlier pass: the offsets of names that are operands, although not in scope.
     pub known_operands: FxHashSet<u32>,
     source: &'a Source,
     diagnostics: &'a [Span],
-    kinds: FxHashMap<(&'a str, &'a str), u32>,
+    /// By the name as the text spells it, and for a bare name by its dialect too.
+    pub kinds: FxHashMap<(Option<&'a str>, &'a str), u32>,
     skipped_text: bool,
     reported_end: bool,
 }
@@ -74,6 +77,7 @@ impl<'a> Reader<'a> {
             brackets: Vec::new(),
             reading: Reading::default(),
             stuck_until: 0,
+            assignment_verdict: Cell::new((None, 0)),
             brackets_verdict: (true, 0),
             known_operands,
             source,
@@ -233,7 +237,7 @@ impl<'a> Reader<'a> {
         Ok(region)
     }
 
-    fn is_custom(&self, op: OpId) -> bool {
+    pub fn is_custom(&self, op: OpId) -> bool {
         self.ir.ops[op.index()].form == Form::Custom
     }
 
@@ -242,67 +246,6 @@ impl<'a> Reader<'a> {
         let follows_ops = self.ir.ops.len() > root.op.index() + 1;
         let rest = self.rest();
         follows_ops && (rest.starts_with(b"}") || (rest.starts_with(b"%") && rest.get(1) != Some(&b' ')))
-    }
-
-    fn start_block(&mut self, region: RegionId, previous: Option<BlockId>) -> BlockId {
-        let block = BlockId::from(self.ir.blocks.len());
-        let (values, ops) = (self.ir.values.len(), self.ir.ops.len());
-        let (arguments, ops) = (Span::new(values, values), Span::new(ops, ops));
-        self.ir.blocks.push(BlockData { region, next: NONE, label: Span::default(), arguments, ops });
-        match previous {
-            Some(previous) => self.ir.blocks[previous.index()].next = block.0,
-            None => self.ir.regions[region.index()].first_block = block.0,
-        }
-        block
-    }
-
-    fn end_block(&mut self, block: Option<BlockId>, parent: Parent<'_>) {
-        let Some(block) = block else { return };
-        self.ir.blocks[block.index()].ops.end = self.ir.ops.len() as u32;
-        let Some(name) = parent.facts.implicit_terminator().filter(|_| self.is_custom(parent.op)) else { return };
-        let may_end_block = |op: crate::ir::Op<'_>| op.has(Trait::Terminator) || op.successors().next().is_some();
-        if !self.ir.block(block).last_op().is_some_and(|op| op.name() == name || may_end_block(op)) {
-            let kind = self.kind("", name);
-            let place = self.ir.ops[parent.op.index()].name_at;
-            self.start_op(kind, Form::Implicit, block.0, self.at as u32 - 1, place);
-            self.ir.blocks[block.index()].ops.end += 1;
-        }
-    }
-
-    /// block-header ::= label (`(` (value `:` type location?),* `)`)? `:`
-    fn block_header(&mut self, block: BlockId) {
-        let colon = self.text.len()
-            - boundary::after_block_header(self.rest()).map_or(0, |rest| lexer::after_trivia(rest).len());
-        let label = self.next_token().span;
-        self.scope.label(&self.text[label], block);
-        self.ir.blocks[block.index()].label = label;
-        let base = self.tokens.len();
-        let mut ignored = Default::default();
-        while {
-            self.skip_trivia();
-            self.at < colon
-        } {
-            self.push_token(base, &mut ignored);
-        }
-        self.brackets.truncate(self.brackets.len() - ignored.depth);
-        let binders: Vec<_> =
-            (base..self.tokens.len()).filter(|&index| self.tokens[index].kind == Kind::Value).collect();
-        self.bind_arguments(block, &binders);
-        self.type_binders(base);
-        self.tokens.truncate(base);
-        self.at = self.at.max(colon + 1);
-    }
-
-    fn bind_arguments(&mut self, block: BlockId, binders: &[usize]) {
-        for &index in binders {
-            let value = self.define(self.tokens[index].span, 1, Origin::Argument, block.0);
-            let token = &mut self.tokens[index];
-            match token.kind {
-                Kind::Binder => self.reading.copies.push((index, value)),
-                _ => (token.kind, token.link) = (Kind::Binder, value.0),
-            }
-        }
-        self.ir.blocks[block.index()].arguments.end = self.ir.values.len() as u32;
     }
 
     pub fn start_op(&mut self, kind: u32, form: Form, block: u32, start: u32, name_at: u32) -> OpId {
@@ -323,44 +266,36 @@ impl<'a> Reader<'a> {
         id
     }
 
-    /// The kind of the ops called `name`, or `dialect.name` if a dialect is given.
-    pub fn kind(&mut self, dialect: &'a str, name: &'a str) -> u32 {
-        if let Some(&kind) = self.kinds.get(&(dialect, name)) {
-            return kind;
-        }
-        let full = if dialect.is_empty() { name.to_owned() } else { format!("{dialect}.{name}") };
-        // `return` and `func.return` are one kind.
-        let other_spelling =
-            if dialect.is_empty() { name.split_once('.').and_then(|parts| self.kinds.get(&parts)) } else { None };
-        let same = other_spelling.copied().or_else(|| self.kinds.get(&("", full.as_str())).copied());
-        let kind = same.unwrap_or_else(|| {
-            self.ir.kinds.push(OpKind { facts: dialects::facts(&full), name: full.into() });
-            self.ir.kinds.len() as u32 - 1
-        });
-        self.kinds.insert((dialect, name), kind);
-        kind
-    }
-
-    /// The dialect that a name with no dot belongs to here; empty for an op from before dialects had prefixes.
-    /// `None` if no rule covers the name.
-    pub fn dialect_of_bare(&self, name: &str, parent: Parent<'_>) -> Option<&'static str> {
-        let is_in = |dialect: &&str| match self.kinds.get(&(*dialect, name)) {
-            Some(_) if !dialect.is_empty() => true,
-            _ => dialects::is_known(&if dialect.is_empty() { name.to_owned() } else { format!("{dialect}.{name}") }),
-        };
-        let in_old_function = self.ir.op(parent.op).name() == "func";
-        let fallbacks =
-            if in_old_function || name != "return" && name != "call" { ["builtin", "", "func"] } else { ["func"; 3] };
-        parent.facts.default_dialect().into_iter().chain(fallbacks).find(is_in)
-    }
-
+    #[inline]
     pub fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.at..]
     }
 
-    /// Steps over blanks, comments and diagnostics.
+    /// The name of the op whose results start here. Each name of a long list asks, so the answer is kept.
     #[inline]
+    pub fn assignment(&self) -> Option<Name<'a>> {
+        if !self.rest().starts_with(b"%") {
+            return None;
+        }
+        if self.at >= self.assignment_verdict.get().1 {
+            let mut rest = self.rest();
+            let name = boundary::results_and_name(&mut rest);
+            self.assignment_verdict.set((name, self.text.len() - rest.len()));
+        }
+        self.assignment_verdict.get().0
+    }
+
+    /// Steps over blanks, comments and diagnostics.
+    #[inline(always)]
     pub fn skip_trivia(&mut self) {
+        match self.rest() {
+            [b'!'..=b'.' | b'0'..=b'~', ..] => {}
+            [b' ', b'!'..=b'.' | b'0'..=b'~', ..] => self.at += 1,
+            _ => self.skip_long_trivia(),
+        }
+    }
+
+    fn skip_long_trivia(&mut self) {
         loop {
             match self.rest() {
                 [b' ', ..] => self.at += 1,

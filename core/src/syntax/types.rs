@@ -116,9 +116,10 @@ fn integer(word: &[u8]) -> Option<Type<'static>> {
 }
 
 pub(super) fn is_scalar_keyword(word: &[u8]) -> bool {
-    matches!(word, b"index" | b"none") || integer(word).is_some() || FloatKind::named(word).is_some()
+    matches!(word, b"index" | b"none" | b"token") || integer(word).is_some() || FloatKind::named(word).is_some()
 }
 
+#[inline]
 pub(super) fn takes_parameters(word: &[u8]) -> bool {
     matches!(word, b"tensor" | b"memref" | b"vector" | b"complex" | b"tuple")
 }
@@ -151,6 +152,7 @@ impl<'a> Type<'a> {
         Some(match name.trim_ascii_end() {
             "index" => Self::Index,
             "none" => Self::None,
+            name @ "token" => Self::Dialect { name, parameters: Vec::new() },
             "complex" => Self::Complex(parameters.next()?),
             "tuple" => Self::Tuple(parameters.collect()),
             container @ ("tensor" | "memref" | "vector") => {

@@ -2,15 +2,21 @@
 
 use super::derive;
 use super::matcher::Capture;
-use super::operation::Reading;
+use super::operation::{Operand, Reading};
 use super::reader::Reader;
+use crate::Span;
 use crate::dialects::{Arity, Declared, Derivation, Facts, TypeRule};
-use crate::ir::{NO_SLOT, NONE, StringId, ValueId};
+use crate::ir::{Form, NO_SLOT, NONE, StringId, ValueId};
+
+const MAX_DERIVED_BYTES: usize = 4096;
 
 impl Reader<'_> {
     /// `None` if no pattern fits.
     pub fn read_by_pattern(&mut self, base: usize, facts: &Facts, result_count: usize) -> Option<()> {
-        facts.patterns.iter().find(|pattern| self.reading.matcher.fits(pattern, self.text, &mut self.tokens, base))?;
+        [false, true].into_iter().find(|&is_lenient| {
+            self.reading.matcher.is_lenient = is_lenient;
+            facts.patterns.iter().any(|pattern| self.reading.matcher.fits(pattern, self.text, &mut self.tokens, base))
+        })?;
         let slot_types = &mut self.reading.slot_types;
         slot_types.resize_with(slot_types.len().max(facts.slot_count()), Vec::new);
         slot_types[..facts.slot_count()].iter_mut().for_each(Vec::clear);
@@ -21,7 +27,18 @@ impl Reader<'_> {
             match capture {
                 Capture::Operand(slot, token) => self.push_operand(base, token as usize, slot),
                 Capture::Attribute(slot, _) if facts.slot_name(slot) == "_" => {}
+                Capture::Attribute(slot, span) if facts.slot_name(slot) == "_dictionary" => {
+                    let text = self.resolve_alias(&self.text[span]);
+                    let start = text.as_ptr() as usize - self.text.as_ptr() as usize;
+                    if text.starts_with('{') && text.len() <= MAX_DERIVED_BYTES {
+                        self.push_dictionary(first_attribute, Span::new(start, start + text.len()));
+                    }
+                }
                 Capture::Attribute(slot, span) => self.push_attribute(first_attribute, facts.slot_name(slot), span),
+                Capture::Clause(name, value) => {
+                    let text = self.text;
+                    self.push_attribute(first_attribute, &text[name], value)
+                }
                 Capture::Dictionary(span) => self.push_dictionary(first_attribute, span),
                 Capture::Type(slot, span, prefix) => {
                     let text = &self.text[span];
@@ -32,13 +49,18 @@ impl Reader<'_> {
                     };
                     self.reading.slot_types[slot as usize].push(ty);
                 }
+                Capture::Tied(slot, name) => {
+                    let value = self.scope.lookup(&self.text[name]).map(|value| &self.ir.values[value.index()]);
+                    let ty = value.filter(|value| value.type_is_exact).and_then(|value| value.ty);
+                    self.reading.slot_types[slot as usize].push(ty);
+                }
                 Capture::Argument(..) | Capture::Opened(_) | Capture::Closed => {}
             }
         }
         if let Some(declared) = facts.operands() {
             match self.reading.operands.first().is_some_and(|operand| Some(operand.slot) == facts.all_operands) {
-                true => self.name_operands(declared, first_attribute),
-                false => self.order_operands(declared),
+                true => self.name_operands(declared, first_attribute, Form::Custom),
+                false => self.order_operands(base, declared),
             }
         }
         self.share_out_operand_types(facts);
@@ -50,11 +72,15 @@ impl Reader<'_> {
         Some(())
     }
 
-    fn order_operands(&mut self, declared: &[Declared]) {
+    fn order_operands(&mut self, base: usize, declared: &[Declared]) {
         let rank = |slot: u8| declared.iter().position(|operand| operand.slot == slot);
         let operands = &mut self.reading.operands;
         if operands.iter().all(|operand| rank(operand.slot).is_some()) {
             operands.sort_by_key(|operand| rank(operand.slot));
+            // A list may name a single operand once for each of its entries.
+            let text = |operand: &Operand| &self.text[self.tokens[base + operand.token].span];
+            let is_single = |slot| declared.iter().any(|operand| operand.slot == slot && operand.arity != Arity::Many);
+            operands.dedup_by(|a, b| a.slot == b.slot && is_single(a.slot) && text(a) == text(b));
         }
     }
 
@@ -89,7 +115,11 @@ impl Reader<'_> {
             };
             if self.reading.slot_types[slot].is_empty() {
                 let text = self.resolve_alias(&self.text[attribute.value]);
-                let ty = super::attributes::type_of(text).map(|ty| self.ir.strings.get_or_intern(ty));
+                let mut find = || super::attributes::type_of(text).map(|ty| self.ir.strings.get_or_intern(ty));
+                let ty = match text.len() > MAX_DERIVED_BYTES {
+                    true => *self.reading.literal_types.entry(text.as_ptr()).or_insert_with(find),
+                    false => find(),
+                };
                 self.reading.slot_types[slot].extend(ty.map(Some));
             }
         }
@@ -135,6 +165,18 @@ impl Reader<'_> {
             TypeRule::Fixed { slot, .. } | TypeRule::Derived { slot, .. } | TypeRule::Combined { slot, .. }
                 if !slot_types[slot as usize].is_empty() => {}
             TypeRule::Fixed { slot, ty } => slot_types[slot as usize].push(Some(self.ir.strings.get_or_intern(ty))),
+            TypeRule::Derived { slot, from, how: how @ (Derivation::Array(_) | Derivation::Joined) } => {
+                let types = self.reading.slot_types[from as usize].iter().map(|&ty| self.ir.strings.resolve(ty?));
+                let Some(types) = types.collect::<Option<Vec<_>>>().filter(|types| !types.is_empty()) else {
+                    return false;
+                };
+                let count = self.reading.operands.iter().filter(|operand| operand.slot == from).count();
+                let whole = match how {
+                    Derivation::Array(name) => Some(derive::array(name, count, types[0])),
+                    _ => derive::joined(&types),
+                };
+                self.reading.slot_types[slot as usize].push(whole.map(|ty| self.ir.strings.get_or_intern(ty)));
+            }
             TypeRule::Derived { slot, from, how } => {
                 for index in 0..slot_types[from as usize].len() {
                     let derived = self.reading.slot_types[from as usize][index].and_then(|ty| self.derive(ty, how));
@@ -150,7 +192,7 @@ impl Reader<'_> {
                 let attribute = self.ir.attributes[first_attribute..].iter().find(|other| Some(other.name) == name);
                 let second = attribute.map(|attribute| &self.text[attribute.value]).or_else(|| text_of(with));
                 let Some((first, second)) = text_of(from).zip(second) else { return false };
-                let combined = derive::combine(first, second, how, &|text| self.resolve_alias(text).to_owned());
+                let combined = derive::combine(first, second, how, &|text| self.short_type(text));
                 self.reading.slot_types[slot as usize].push(combined.map(|ty| self.ir.strings.get_or_intern(ty)));
             }
         }
@@ -158,8 +200,13 @@ impl Reader<'_> {
     }
 
     fn derive(&mut self, ty: StringId, how: Derivation) -> Option<StringId> {
-        let derived = derive::derive(self.ir.strings.resolve(ty)?, how, &|text| self.resolve_alias(text).to_owned())?;
+        let derived = derive::derive(self.ir.strings.resolve(ty)?, how, &|text| self.short_type(text))?;
         Some(self.ir.strings.get_or_intern(derived))
+    }
+
+    /// What a type stands for. A long one counts as unknown, since many short ops could each have it read again.
+    fn short_type(&self, text: &str) -> String {
+        Some(self.resolve_alias(text)).filter(|text| text.len() <= MAX_DERIVED_BYTES).unwrap_or_default().into()
     }
 
     fn resolve_alias<'t>(&self, text: &'t str) -> &'t str
