@@ -1,5 +1,7 @@
 //! The sections of a file, and the tables in them that the IR refers to by index.
 
+use winnow::ascii::dec_uint;
+use winnow::combinator::{preceded, terminated};
 use winnow::prelude::*;
 use winnow::token::take_till;
 
@@ -22,6 +24,8 @@ pub mod since {
 pub struct Container<'a> {
     pub bytes: &'a [u8],
     pub version: u64,
+    /// The major version of LLVM that wrote the file, if the producer's name tells.
+    pub release: Option<u8>,
     strings: Vec<&'a [u8]>,
     dialects: Vec<&'a str>,
     pub op_names: Vec<OpName<'a>>,
@@ -57,7 +61,8 @@ impl<'a> Container<'a> {
         if version > NEWEST_VERSION {
             return Err(Fault::Version(version));
         }
-        (take_till(0.., 0), byte).parse_next(input)?;
+        let mut producer = terminated(take_till(0.., 0), byte).parse_next(input)?;
+        let release = preceded("MLIR", dec_uint::<_, _, Fault>).parse_next(&mut producer).ok();
         let mut sections = [None; 9];
         while !input.is_empty() {
             let (id, data) = section(input, bytes)?;
@@ -69,7 +74,7 @@ impl<'a> Container<'a> {
         else {
             return Err(Fault::Truncated);
         };
-        let mut file = Self { bytes, version, ir, ..Self::default() };
+        let mut file = Self { bytes, version, release, ir, ..Self::default() };
         file.read_strings(strings)?;
         file.read_dialects(dialects)?;
         file.read_entries(sizes, entries)?;

@@ -61,7 +61,7 @@ impl<'a> Entries<'a> {
             b'm' => {
                 self.field(out, b'a', input)?;
                 let map = out[start..].strip_prefix("affine_map<").and_then(|map| map.strip_suffix('>'));
-                if map.and_then(|map| map.split_once(" -> ")).is_some_and(|(from, to)| from == to) {
+                if map.and_then(|map| map.split_once(" -> ")).is_some_and(|(from, to)| from.split('[').next() == Some(to)) {
                     out.truncate(start);
                 }
             }

@@ -163,7 +163,7 @@ impl Dense {
         let is_bits = element.bits() == 1 && !self.is_complex && data.len() != self.count;
         let is_packed = is_bits && data.len() == self.count.div_ceil(8) && !matches!(data, [0 | 0xff]);
         let size = if element.bits() == 19 && data.len().is_multiple_of(4) { 4 } else { element.size() };
-        let is_splat = !is_packed && data.len() == size * parts && self.count > 0;
+        let is_splat = !is_packed && data.len() == size * parts && (size > 0 || self.count > 0);
         if !is_splat && !is_packed && self.count != 0 && self.count.checked_mul(size * parts) != Some(data.len()) {
             return Err(MALFORMED);
         }

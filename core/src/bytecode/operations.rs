@@ -70,7 +70,9 @@ pub fn print(entries: &mut Entries<'_>) -> Read<String> {
     let mut op_names = Vec::new();
     for op in &file.op_names {
         let mut quoted = String::new();
-        push_quoted(&mut quoted, &[op.dialect.as_bytes(), op.name].join(&b'.'));
+        // A name without a dot is stored as a dialect.
+        let dot: &[u8] = if op.name.is_empty() { b"" } else { b"." };
+        push_quoted(&mut quoted, &[op.dialect.as_bytes(), dot, op.name].concat());
         entries.spend(quoted.len())?;
         op_names.push(quoted);
     }

@@ -4,16 +4,44 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::container::since;
+use super::container::{Container, OpName, since};
 use super::entries::{Entries, Id};
 use super::spelling::{drop_needless_quotes, push_decimal, push_opaque, separate};
 use super::wire::{Fault, Read, byte, flagged, lookup, varint};
-use crate::dialects::{Arity, Facts, Trait, facts};
+use crate::dialects::{Arity, Declared, Facts, Trait, facts};
 
 const MISFIT: Fault = Fault::Malformed("the properties of an op");
 const SEGMENTS: [&str; 2] = ["operandSegmentSizes", "resultSegmentSizes"];
-/// The rules for `NAME~1` and `NAME~2` give the properties that other releases of an op have.
-const RELEASES: [&str; 3] = ["", "~1", "~2"];
+/// The release of LLVM that the facts describe.
+const DESCRIBED_RELEASE: u8 = 22;
+/// Releases of LLVM, and what follows an op's name in the rule for its properties there.
+const RELEASES: [(u8, &str); 5] = [(19, "~19"), (20, "~20"), (DESCRIBED_RELEASE, ""), (23, "~23"), (24, "~24")];
+
+/// What is known about the properties of the ops of one name.
+struct Known {
+    facts: Rc<Facts>,
+    /// The names in each release, and which are optional. The likeliest list is first.
+    lists: Vec<Vec<(&'static str, bool)>>,
+}
+
+impl Known {
+    fn new(op: &OpName<'_>, file: &Container<'_>) -> Self {
+        let facts_in = |suffix| facts(&[op.dialect, ".", &String::from_utf8_lossy(op.name), suffix].concat());
+        let (own, writer) = (facts_in(""), file.release.unwrap_or(DESCRIBED_RELEASE));
+        let (earlier, later) = RELEASES.split_at(RELEASES.partition_point(|&(release, _)| release <= writer));
+        let list = |&(_, suffix): &(u8, &'static str)| {
+            let facts = facts_in(suffix);
+            let name = |declared: &Declared| (facts.slot_name(declared.slot), declared.arity == Arity::Optional);
+            let mut names: Vec<_> = facts.properties()?.iter().map(name).collect();
+            if file.version < since::NATIVE_SEGMENT_SIZES && names.iter().any(|(name, _)| SEGMENTS.contains(name)) {
+                // Segment sizes were attributes then, which come first and in the order of their names.
+                sort(&mut names, |name| if own.is_native(name) { "~" } else { name });
+            }
+            Some(names)
+        };
+        Self { lists: earlier.iter().rev().chain(later).filter_map(list).collect(), facts: own }
+    }
+}
 
 #[derive(Clone, Copy)]
 enum Value {
@@ -27,8 +55,7 @@ enum Value {
 
 #[derive(Default)]
 pub struct Properties {
-    /// For each op name, the facts to try.
-    candidates: FxHashMap<usize, Vec<Rc<Facts>>>,
+    known: FxHashMap<usize, Rc<Known>>,
     values: Vec<(&'static str, Value)>,
     sizes: [Vec<u64>; 2],
 }
@@ -51,15 +78,9 @@ impl Properties {
             out.push('>');
             return Ok(());
         }
-        self.candidates.entry(op_name).or_insert_with(|| {
-            let name = |release| [op.dialect, ".", &String::from_utf8_lossy(op.name), release].concat();
-            RELEASES.iter().map(|release| facts(&name(release))).collect()
-        });
-        for release in 0..RELEASES.len() {
-            let facts = Rc::clone(&self.candidates[&op_name][release]);
-            if self.read(entries, &facts, data, counts).is_ok() {
-                return self.print(out, entries, &facts);
-            }
+        let known = Rc::clone(self.known.entry(op_name).or_insert_with(|| Known::new(op, entries.file).into()));
+        if known.lists.iter().any(|names| self.read(entries, &known.facts, names, data, counts).is_ok()) {
+            return self.print(out, entries, &known.facts);
         }
         let start = out.len();
         out.push_str(" <{properties = ");
@@ -69,49 +90,46 @@ impl Properties {
     }
 
     /// Fails unless the facts account for every byte, and the values are what their names call for.
-    fn read(&mut self, entries: &mut Entries<'_>, facts: &Facts, mut input: &[u8], counts: [usize; 2]) -> Read {
+    fn read(
+        &mut self,
+        entries: &mut Entries<'_>,
+        facts: &Facts,
+        names: &[(&'static str, bool)],
+        mut input: &[u8],
+        counts: [usize; 2],
+    ) -> Read {
         let input = &mut input;
-        self.values.clear();
-        for declared in facts.properties().ok_or(MISFIT)? {
-            self.values.push((facts.slot_name(declared.slot), Value::Absent));
-        }
         let has_native_sizes = entries.file.version >= since::NATIVE_SEGMENT_SIZES;
-        if !has_native_sizes {
-            // They were attributes then, which come first and in the order of their names.
-            self.values.sort_by_key(|&(name, _)| if facts.is_native(name) { "~" } else { name });
-        }
-        for (name, value) in &mut self.values {
-            let is_optional = || {
-                let mut all = facts.properties().into_iter().flatten();
-                all.any(|declared| declared.arity == Arity::Optional && facts.slot_name(declared.slot) == *name)
-            };
-            *value = match SEGMENTS.iter().position(|other| other == name).filter(|_| has_native_sizes) {
+        self.values.clear();
+        for &(name, is_optional) in names {
+            let value = match SEGMENTS.iter().position(|&other| other == name).filter(|_| has_native_sizes) {
                 Some(side) => {
                     let groups = [facts.operands(), facts.results()][side].ok_or(MISFIT)?;
                     read_sizes(&mut self.sizes[side], groups.len(), counts[side], input)?;
                     Value::Sizes(side)
                 }
                 None if facts.is_native(name) => native(name, input)?,
-                None if is_optional() => match flagged(input)? {
+                None if is_optional => match flagged(input)? {
                     (0, false) => Value::Absent,
                     (index, true) => Value::Attribute(entries.attribute_at(index)?),
                     _ => return Err(MISFIT),
                 },
                 None => Value::Attribute(entries.attribute(input)?),
             };
-            if matches!(*value, Value::Attribute(id) if !is_plausible(name, entries.text(id))) {
-                return Err(MISFIT);
+            match value {
+                Value::Absent => {}
+                Value::Attribute(id) if !is_plausible(name, entries.text(id)) => return Err(MISFIT),
+                _ => self.values.push((name, value)),
             }
         }
         if input.is_empty() { Ok(()) } else { Err(MISFIT) }
     }
 
     fn print(&mut self, out: &mut String, entries: &mut Entries<'_>, facts: &Facts) -> Read {
-        self.values.retain(|(_, value)| !matches!(value, Value::Absent));
         if self.values.is_empty() {
             return Ok(());
         }
-        self.values.sort_by_key(|&(name, _)| name);
+        sort(&mut self.values, |name| name);
         out.push_str(" <{");
         let start = out.len();
         for &(name, value) in &self.values {
@@ -151,12 +169,22 @@ impl Properties {
     }
 }
 
+/// By insertion: the lists are short and nearly in order, and the library's sort is a lot of code.
+fn sort<T>(list: &mut [(&'static str, T)], key: impl Fn(&'static str) -> &'static str) {
+    for index in 1..list.len() {
+        let place = list[..index].partition_point(|other| key(other.0) <= key(list[index].0));
+        (place..index).rev().for_each(|at| list.swap(at, at + 1));
+    }
+}
+
 /// Catches facts of another release that happen to have as many properties.
 fn is_plausible(name: &str, value: &str) -> bool {
     match name {
         "sym_name" | "sym_visibility" => value.starts_with('"'),
         "arg_attrs" | "res_attrs" => value.starts_with('['),
         "operandSegmentSizes" | "resultSegmentSizes" => value.starts_with("array<i32"),
+        "function_type" => value.starts_with(['(', '!', '#']),
+        "thread_local_" => value == "unit",
         _ => true,
     }
 }
