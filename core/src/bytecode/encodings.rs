@@ -156,7 +156,7 @@ const STABLEHLO_ATTRIBUTES: &[Layout] = &[
     (19, "ii", "($1)$2"),
     (20, "s?", "#stablehlo.axis_ref<name = $1`, sub_axis_info = $2`>"),
     (21, "si", "<name = $1, size = $2>"),
-    (22, "*a?", "#stablehlo.mesh<axes=[$1]`, device_ids=$2`>"),
+    (22, "a?", "#stablehlo.mesh<axes=$1`, device_ids=$2`>"),
 ];
 
 const STABLEHLO_TYPES: &[Layout] = &[(0, "", "!stablehlo.token"), (1, "*t", "!stablehlo.future<$1>")];
@@ -192,10 +192,10 @@ const VHLO_ATTRIBUTES: &[Layout] = &[
     (19, ACCURACY, "#vhlo<result_accuracy_mode_v1 $1>"),
     (20, "ffia", "#vhlo.result_accuracy_v1<atol = $1, rtol = $2, ulps = $3, mode = $4>"),
     (21, "ii", "#vhlo.sub_axis_info_v1<pre_size = $1, size = $2>"),
-    (22, "a?", "#vhlo.axis_ref_v1<name = $1`, sub_axis_info = $2`>"),
+    (22, "a!", "#vhlo.axis_ref_v1<name = $1`, sub_axis_info = $2`>"),
     (23, "aa", "#vhlo.replica_group_mesh_axes_v1<mesh = $1, axes = $2>"),
     (24, "ai", "#vhlo.mesh_axis_v1<name = $1, size = $2>"),
-    (25, "a?", "#vhlo.mesh_v1<axes = $1`, device_ids = $2`>"),
+    (25, "a!", "#vhlo.mesh_v1<axes = $1`, device_ids = $2`>"),
 ];
 
 const VHLO_TYPES: &[Layout] = &[

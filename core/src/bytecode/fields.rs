@@ -45,9 +45,10 @@ impl<'a> Entries<'a> {
         match letter {
             b'a' => self.attribute(input).and_then(|id| self.push(out, id))?,
             b't' => self.ty(input).and_then(|id| self.push(out, id))?,
-            // An attribute after a flag that tells whether it is there.
+            // An attribute after a byte, or a number, that tells whether it is there.
             b'?' if byte(input)? == 0 => {}
-            b'?' => self.field(out, b'a', input)?,
+            b'!' if varint(input)? == 0 => {}
+            b'?' | b'!' => self.field(out, b'a', input)?,
             // An attribute in a place where a number's default type goes without saying.
             b'A' => {
                 self.field(out, b'a', input)?;
@@ -61,7 +62,10 @@ impl<'a> Entries<'a> {
             b'm' => {
                 self.field(out, b'a', input)?;
                 let map = out[start..].strip_prefix("affine_map<").and_then(|map| map.strip_suffix('>'));
-                if map.and_then(|map| map.split_once(" -> ")).is_some_and(|(from, to)| from.split('[').next() == Some(to)) {
+                if map
+                    .and_then(|map| map.split_once(" -> "))
+                    .is_some_and(|(from, to)| from.split('[').next() == Some(to))
+                {
                     out.truncate(start);
                 }
             }
@@ -238,7 +242,7 @@ fn plain(out: &mut String, letter: u8, input: &mut &[u8]) -> Read {
         b'z' => {
             let start = out.len();
             for (scale, zero) in list(input, signed)?.into_iter().zip(list(input, signed)?) {
-                separate(out, start);
+                out.push_str(if out.len() > start { "," } else { "" });
                 push_double(out, scale);
                 if zero != 0 {
                     out.push(':');
