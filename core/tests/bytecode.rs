@@ -83,12 +83,14 @@ fn locations_are_kept() {
 fn weights_stay_out_of_the_text_until_asked_for() {
     let ir = open("weights.mlirbc");
     let source = ir.source();
-    assert_eq!(source.text().matches("\"0x@").count(), 2);
+    assert_eq!(source.text().matches("\"0x@").count(), 3);
     let constants: Vec<_> = ir.ops_named("arith.constant").map(numbers).collect();
-    assert_eq!(constants, [(0..=100).map(f64::from).collect(), vec![1.0, 2.0]]);
+    let mask = (0..=100).map(|index| f64::from(index % 3 == 0)).collect();
+    assert_eq!(constants, [(0..=100).map(f64::from).collect(), vec![1.0, 2.0], mask]);
 
     let full = source.with_weights(source.text());
     assert!(full.contains("dense<\"0x000001000200") && full.contains("bias: \"0x400000000000803F00000040\""));
+    assert!(full.contains("dense<[true, false, false, true, "));
     assert_eq!(Ir::from_text(&*full).unwrap().ops_named("arith.constant").map(numbers).collect::<Vec<_>>(), constants);
     assert_eq!(source.blob("\"0x@0000000000000000\""), None);
 }

@@ -4,6 +4,7 @@ use super::encodings::Layout;
 use super::entries::{Entries, Id};
 use super::numbers::{Dense, Element, push_double};
 use super::spelling::{drop_needless_quotes, push_decimal, push_name, push_quoted, push_signed, separate};
+use super::weights::Form;
 use super::wire::{Fault, Read, blob, byte, list, lookup, signed, varint};
 use super::{affine, numbers};
 
@@ -189,7 +190,7 @@ impl<'a> Entries<'a> {
         let (start, data) = (out.len(), blob(input)?);
         self.spend(dense.rank().saturating_mul(dense.count().min(limit)))?;
         if !dense.push_numbers(out, data, limit)? {
-            self.weights.add(out, self.file.bytes, data, None);
+            self.weights.add(out, self.file.bytes, data, if dense.is_mask() { Form::Mask(dense) } else { Form::Hex });
         }
         self.spend(out.len() - start)
     }

@@ -125,6 +125,7 @@ pub fn push_array(out: &mut String, element: Element, count: u64, data: &[u8]) -
 }
 
 /// What the type of a dense attribute says about its data.
+#[derive(PartialEq)]
 pub struct Dense {
     sizes: Vec<usize>,
     count: usize,
@@ -153,6 +154,11 @@ impl Dense {
 
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    /// Whether it holds booleans. The limit on the rank bounds the brackets around each.
+    pub fn is_mask(&self) -> bool {
+        self.element == Some(Element::Bool) && self.rank() <= 8
     }
 
     /// Writes a splat, or up to `limit` numbers. Tells whether it did.

@@ -3,6 +3,7 @@
 use super::container::Container;
 use super::entries::Entries;
 use super::spelling::{push_name, push_quoted};
+use super::weights::Form;
 use super::wire::{Fault, Read, align, byte, bytes, list, varint};
 
 /// The resources of one dialect or tool.
@@ -78,7 +79,9 @@ fn line(entries: &mut Entries<'_>, key: &[u8], value: Value<'_>) -> Read<String>
     push_name(&mut line, key);
     line.push_str(": ");
     match value {
-        Value::Blob { alignment, data } => entries.weights.add(&mut line, entries.file.bytes, data, Some(alignment)),
+        Value::Blob { alignment, data } => {
+            entries.weights.add(&mut line, entries.file.bytes, data, Form::Resource(alignment))
+        }
         Value::Bool(value) => line.push_str(if value { "true" } else { "false" }),
         Value::String(text) => push_quoted(&mut line, text),
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::numbers::Dense;
 use super::spelling::push_hex;
 use super::wire::offset;
 
@@ -19,20 +20,29 @@ pub struct Weights {
 
 struct Blob {
     range: Range<usize>,
-    /// The hex string of a resource starts with its alignment.
-    alignment: Option<u32>,
+    form: Form,
+}
+
+/// How a blob is written as text.
+#[derive(PartialEq)]
+pub(super) enum Form {
+    Hex,
+    /// A hex string that starts with this alignment.
+    Resource(u32),
+    /// Booleans, as literals: LLVM 22 reads their hex string as bits, and LLVM 23 as bytes.
+    Mask(Dense),
 }
 
 impl Weights {
     /// Writes the placeholder for a part of `file`. It depends on the content alone, so that files can be compared.
-    pub(super) fn add(&mut self, out: &mut String, file: &[u8], data: &[u8], alignment: Option<u32>) {
+    pub(super) fn add(&mut self, out: &mut String, file: &[u8], data: &[u8], form: Form) {
         let start = offset(file, data);
-        let mut key = hash(alignment.unwrap_or(0).into(), data);
-        let differs = |other: &Blob| other.alignment != alignment || file[other.range.clone()] != *data;
+        let mut key = hash(0, data);
+        let differs = |other: &Blob| other.form != form || file[other.range.clone()] != *data;
         while self.blobs.get(&key).is_some_and(differs) {
             key = hash(key, &start.to_le_bytes());
         }
-        self.blobs.insert(key, Blob { range: start..start + data.len(), alignment });
+        self.blobs.insert(key, Blob { range: start..start + data.len(), form });
         out.push_str(PREFIX);
         push_hex(out, &key.to_be_bytes());
         out.push('"');
@@ -60,12 +70,25 @@ impl Weights {
         let (mut filled, mut from) = (String::new(), 0);
         for at in memchr::memmem::find_iter(text.as_bytes(), PREFIX) {
             let Some(blob) = text.get(at..at + PLACEHOLDER_LENGTH).and_then(|text| self.find(text)) else { continue };
-            filled.push_str(text.get(from..at + "\"0x".len()).unwrap_or_default());
-            blob.alignment.into_iter().for_each(|alignment| push_hex(&mut filled, &alignment.to_le_bytes()));
-            push_hex(&mut filled, &self.file[blob.range.clone()]);
-            from = at + PLACEHOLDER_LENGTH - 1;
+            filled.push_str(text.get(from..at).unwrap_or_default());
+            blob.push(&mut filled, &self.file[blob.range.clone()]);
+            from = at + PLACEHOLDER_LENGTH;
         }
         if from == 0 { text.into() } else { (filled + &text[from..]).into() }
+    }
+}
+
+impl Blob {
+    fn push(&self, out: &mut String, data: &[u8]) {
+        if matches!(&self.form, Form::Mask(mask) if mask.push_numbers(out, data, usize::MAX).is_ok()) {
+            return;
+        }
+        out.push_str("\"0x");
+        if let Form::Resource(alignment) = self.form {
+            push_hex(out, &alignment.to_le_bytes());
+        }
+        push_hex(out, data);
+        out.push('"');
     }
 }
 

@@ -97,7 +97,7 @@ impl Source {
         self.weights.get(placeholder)
     }
 
-    /// `text` with each placeholder replaced by the hex string that it stands for.
+    /// `text` with each placeholder replaced by the hex string that it stands for, or by literals for booleans.
     pub fn with_weights<'a>(&self, text: &'a str) -> Cow<'a, str> {
         self.weights.fill_in(text)
     }
