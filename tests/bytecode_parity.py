@@ -81,7 +81,9 @@ def main() -> int:
             ]
             hits = len(dumps) - len(misses)
             passed &= hits >= floor * len(dumps)
-            print(f"version {version} {measure}: {hits}/{len(dumps)}, floor {floor:.0%}")
+            print(
+                f"version {version} {measure}: {hits}/{len(dumps)}, floor {floor:.0%}"
+            )
             for name in misses:
                 print(f"  {name}")
     return 0 if passed else 1

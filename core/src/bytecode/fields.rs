@@ -190,6 +190,9 @@ impl<'a> Entries<'a> {
         let (start, data) = (out.len(), blob(input)?);
         self.spend(dense.rank().saturating_mul(dense.count().min(limit)))?;
         if !dense.push_numbers(out, data, limit)? {
+            if limit != numbers::MAX_LITERALS {
+                return Err(MALFORMED);
+            }
             self.weights.add(out, self.file.bytes, data, if dense.is_mask() { Form::Mask(dense) } else { Form::Hex });
         }
         self.spend(out.len() - start)

@@ -206,6 +206,9 @@ fn read_sizes(sizes: &mut Vec<u64>, group_count: usize, total: usize, input: &mu
     sizes.clear();
     sizes.resize(group_count, 0);
     let (count, is_sparse) = flagged(input)?;
+    if count > group_count as u64 {
+        return Err(MISFIT);
+    }
     let width = if is_sparse && count > 0 { varint(input)?.min(8) } else { 0 };
     for position in 0..count {
         let both = varint(input)?;
