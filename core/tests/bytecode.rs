@@ -91,8 +91,21 @@ fn weights_stay_out_of_the_text_until_asked_for() {
     let full = source.with_weights(source.text());
     assert!(full.contains("dense<\"0x000001000200") && full.contains("bias: \"0x400000000000803F00000040\""));
     assert!(full.contains("dense<[true, false, false, true, "));
-    assert_eq!(Ir::from_text(&*full).unwrap().ops_named("arith.constant").map(numbers).collect::<Vec<_>>(), constants);
+    assert_eq!(Ir::from_text(&full).unwrap().ops_named("arith.constant").map(numbers).collect::<Vec<_>>(), constants);
     assert_eq!(source.blob("\"0x@0000000000000000\""), None);
+}
+
+#[test]
+fn resources_of_every_kind_are_kept() {
+    let resources = |name| {
+        let ir = open(name);
+        let text = |span| ir.source().with_weights(ir.text(span)).into_owned();
+        let all = first(&ir, "any.debug").chunk().resources.iter();
+        let mut all: Vec<_> = all.map(|it| [it.section, it.owner, it.key, it.value].map(text)).collect();
+        all.sort();
+        all
+    };
+    assert_eq!(resources("weights.mlirbc"), resources("weights.mlir"));
 }
 
 #[test]

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::container::{Container, OpName, since};
 use super::entries::{Entries, Id};
 use super::spelling::{drop_needless_quotes, push_decimal, push_opaque, separate};
@@ -55,7 +53,8 @@ enum Value {
 
 #[derive(Default)]
 pub struct Properties {
-    known: FxHashMap<usize, Rc<Known>>,
+    /// By op name.
+    known: Vec<Option<Rc<Known>>>,
     values: Vec<(&'static str, Value)>,
     sizes: [Vec<u64>; 2],
 }
@@ -78,7 +77,8 @@ impl Properties {
             out.push('>');
             return Ok(());
         }
-        let known = Rc::clone(self.known.entry(op_name).or_insert_with(|| Known::new(op, entries.file).into()));
+        self.known.resize(entries.file.op_names.len(), None);
+        let known = Rc::clone(self.known[op_name].get_or_insert_with(|| Known::new(op, entries.file).into()));
         if known.lists.iter().any(|names| self.read(entries, &known.facts, names, data, counts).is_ok()) {
             return self.print(out, entries, &known.facts);
         }

@@ -58,44 +58,38 @@ fn value<'a>(file: &Container<'a>, kind: u8, mut input: &'a [u8]) -> Read<Value<
 }
 
 pub fn print(entries: &mut Entries<'_>, out: &mut String) -> Read {
-    let mut sections = Vec::new();
-    for (section, is_external) in [("dialect_resources", false), ("external_resources", true)] {
-        let mut groups = Vec::new();
-        for group in entries.file.resources.iter().filter(|group| group.is_external == is_external) {
-            let values = group.resources.iter().filter_map(|&(key, value)| Some((key, value?)));
-            let lines = values.map(|(key, value)| line(entries, key, value)).collect::<Read<Vec<_>>>()?;
-            groups.extend(braced(entries, "    ", group.owner, &lines)?);
+    let mut open: Option<&Group<'_>> = None;
+    for group in &entries.file.resources {
+        for &(key, value) in &group.resources {
+            let Some(value) = value else { continue };
+            let start = out.len();
+            push_opening(out, open.replace(group), group);
+            push_name(out, key);
+            out.push_str(": ");
+            match value {
+                Value::Blob { alignment, data } => {
+                    entries.weights.add(out, entries.file.bytes, data, Form::Resource(alignment));
+                }
+                Value::Bool(value) => out.push_str(if value { "true" } else { "false" }),
+                Value::String(text) => push_quoted(out, text),
+            }
+            entries.spend(out.len() - start)?;
         }
-        sections.extend(braced(entries, "  ", section.as_bytes(), &groups)?);
     }
-    if !sections.is_empty() {
-        out.extend(["\n{-#\n", &sections.join(",\n"), "\n#-}\n"]);
-    }
+    out.push_str(if open.is_some() { "\n    }\n  }\n#-}\n" } else { "" });
     Ok(())
 }
 
-fn line(entries: &mut Entries<'_>, key: &[u8], value: Value<'_>) -> Read<String> {
-    let mut line = String::from("      ");
-    push_name(&mut line, key);
-    line.push_str(": ");
-    match value {
-        Value::Blob { alignment, data } => {
-            entries.weights.add(&mut line, entries.file.bytes, data, Form::Resource(alignment))
-        }
-        Value::Bool(value) => line.push_str(if value { "true" } else { "false" }),
-        Value::String(text) => push_quoted(&mut line, text),
-    }
-    entries.spend(line.len())?;
-    Ok(line)
-}
-
-fn braced(entries: &mut Entries<'_>, indent: &str, name: &[u8], items: &[String]) -> Read<Option<String>> {
-    if items.is_empty() {
-        return Ok(None);
-    }
-    entries.spend(name.len())?;
-    let mut text = String::from(indent);
-    push_name(&mut text, name);
-    text.extend([": {\n", &items.join(",\n"), "\n", indent, "}"]);
-    Ok(Some(text))
+/// What goes between a resource of `previous` and one of `group`.
+fn push_opening(out: &mut String, previous: Option<&Group<'_>>, group: &Group<'_>) {
+    let section = if group.is_external { "  external_resources: {\n" } else { "  dialect_resources: {\n" };
+    let (closing, section) = match previous {
+        Some(previous) if std::ptr::eq(previous, group) => return out.push_str(",\n      "),
+        Some(previous) if previous.is_external == group.is_external => ("\n    },\n", ""),
+        Some(_) => ("\n    }\n  },\n", section),
+        None => ("\n{-#\n", section),
+    };
+    out.extend([closing, section, "    "]);
+    push_name(out, group.owner);
+    out.push_str(": {\n      ");
 }

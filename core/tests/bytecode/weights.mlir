@@ -7,5 +7,11 @@
     builtin: {
       bias: "0x400000000000803F00000040"
     }
+  },
+  external_resources: {
+    tool: {
+      flag: true,
+      note: "text"
+    }
   }
 #-}
