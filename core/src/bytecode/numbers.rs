@@ -125,6 +125,7 @@ pub fn push_array(out: &mut String, element: Element, count: u64, data: &[u8]) -
 }
 
 /// What the type of a dense attribute says about its data.
+#[derive(PartialEq)]
 pub struct Dense {
     sizes: Vec<usize>,
     count: usize,
@@ -155,6 +156,11 @@ impl Dense {
         self.count
     }
 
+    /// Whether it holds booleans. The limit on the rank bounds the brackets around each.
+    pub fn is_mask(&self) -> bool {
+        self.element == Some(Element::Bool) && self.rank() <= 8
+    }
+
     /// Writes a splat, or up to `limit` numbers. Tells whether it did.
     pub fn push_numbers(&self, out: &mut String, data: &[u8], limit: usize) -> Read<bool> {
         let Some(element) = self.element else { return Ok(false) };
@@ -163,7 +169,7 @@ impl Dense {
         let is_bits = element.bits() == 1 && !self.is_complex && data.len() != self.count;
         let is_packed = is_bits && data.len() == self.count.div_ceil(8) && !matches!(data, [0 | 0xff]);
         let size = if element.bits() == 19 && data.len().is_multiple_of(4) { 4 } else { element.size() };
-        let is_splat = !is_packed && data.len() == size * parts && self.count > 0;
+        let is_splat = !is_packed && data.len() == size * parts && (size > 0 || self.count > 0);
         if !is_splat && !is_packed && self.count != 0 && self.count.checked_mul(size * parts) != Some(data.len()) {
             return Err(MALFORMED);
         }
