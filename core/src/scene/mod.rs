@@ -1,6 +1,7 @@
 //! A laid-out graph as flat arrays of plain numbers: all that a renderer needs, and nothing of the IR.
 
 mod index;
+mod navigate;
 pub mod paint;
 pub mod raster;
 mod svg;

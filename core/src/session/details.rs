@@ -1,8 +1,9 @@
 //! What the inspector shows for an op, a value or a function.
 
+use super::overview::named_query;
 use super::{Details, Entry, Session, Target, constant};
 use crate::diff::Change;
-use crate::graph::{op_key, symbol_path};
+use crate::graph::symbol_path;
 use crate::ir::{Op, Value};
 use crate::syntax::attributes::Attribute;
 use crate::syntax::{locations, resolve_alias};
@@ -138,7 +139,8 @@ fn op_details(op: Op<'_>) -> Details {
         text: brief_text(op, MAX_TEXT),
         line: op.position().line,
         op: Some(op.id),
-        key: op_key(op),
+        query: format!("isOpAt({}, {})", op.position().line, op.position().column),
+        kind_query: named_query(op.name()),
         sections: named(sections),
         statistics: constant::statistics(op),
     }

@@ -143,9 +143,10 @@ messages! {
         pub kind: String,
         pub text: String,
         pub line: u32,
-        /// For an op: its id and its key.
+        /// For an op: its id, a query for it alone, and one for all ops of its name.
         pub op: Option<OpId>,
-        pub key: String,
+        pub query: String,
+        pub kind_query: String,
         pub sections: Vec<(String, Vec<Entry>)>,
         pub statistics: Option<Statistics>,
     }
@@ -180,6 +181,16 @@ messages! {
         pub illegal: Vec<u32>,
         /// At the dump that is shown: illegal ops, casts, and kinds of types with how the pass changed their counts.
         pub sections: Vec<(String, Vec<Entry>)>,
+    }
+}
+
+/// Longer lists are for searching, not for reading.
+pub(super) const MAX_LISTED: usize = 400;
+
+impl MatchCount {
+    /// Which part of the matches [`Request::Results`] lists.
+    pub fn page(self) -> usize {
+        self.current / MAX_LISTED
     }
 }
 

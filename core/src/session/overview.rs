@@ -5,14 +5,11 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::details::brief_text;
-use super::{Answer, Document, Entry, Target};
+use super::{Answer, Document, Entry, MAX_LISTED, Target};
 use crate::dialects::{Category, Trait};
 use crate::graph::symbol_path;
 use crate::ir::{Ir, Op};
 use crate::weights::clip;
-
-/// Longer lists are for searching, not for reading.
-const MAX_ENTRIES: usize = 400;
 
 pub fn function_entry(op: Op<'_>) -> Entry {
     Entry { count: op.own_op_count(), ..Entry::new(clip(&symbol_path(op), 120), op.name()).to(Target::Function(op.id)) }
@@ -21,7 +18,7 @@ pub fn function_entry(op: Op<'_>) -> Entry {
 pub fn document(ir: &Ir, name: String, lines: RangeInclusive<u32>, dumps: usize) -> Document {
     let mut functions: Vec<_> = ir.functions().map(|op| (Reverse(op.own_op_count()), op.id)).collect();
     functions.sort_unstable();
-    functions.truncate(MAX_ENTRIES);
+    functions.truncate(MAX_LISTED);
     functions.sort_unstable_by_key(|&(_, id)| id);
     let problem = |problem: &crate::ir::Problem| {
         let at = ir.source().position(problem.span.start);
@@ -35,7 +32,7 @@ pub fn document(ir: &Ir, name: String, lines: RangeInclusive<u32>, dumps: usize)
         dumps,
         functions: functions.into_iter().map(|(_, id)| function_entry(ir.op(id))).collect(),
         problem_count: ir.problems().len(),
-        problems: ir.problems().iter().take(MAX_ENTRIES).map(problem).collect(),
+        problems: ir.problems().iter().take(MAX_LISTED).map(problem).collect(),
         examples: examples(ir, dumps > 0),
     }
 }
@@ -78,8 +75,8 @@ fn examples(ir: &Ir, is_log: bool) -> Vec<Entry> {
 }
 
 fn with_remainder(entries: impl Iterator<Item = Entry>, total: usize) -> Vec<Entry> {
-    let more = (total > MAX_ENTRIES).then(|| Entry::new(format!("… {} more", total - MAX_ENTRIES), ""));
-    entries.take(MAX_ENTRIES).chain(more).collect()
+    let more = (total > MAX_LISTED).then(|| Entry::new(format!("… {} more", total - MAX_LISTED), ""));
+    entries.take(MAX_LISTED).chain(more).collect()
 }
 
 /// Modules, functions and globals whose name or kind holds `filter`, with the modules around them.
@@ -148,7 +145,7 @@ pub fn census(ir: &Ir, function: Option<Op<'_>>) -> Vec<Entry> {
 
 /// The page of matches that holds the current one.
 pub fn results(ir: &Ir, answer: &Answer) -> Vec<Entry> {
-    let page = &answer.order[answer.current / MAX_ENTRIES * MAX_ENTRIES..];
+    let page = &answer.order[answer.current / MAX_LISTED * MAX_LISTED..];
     let entry = |op: Op<'_>| {
         Entry::new(brief_text(op, 90), format!("line {} in {}", op.position().line, symbol_path(op.scope())))
             .to(Target::Op(op.id))

@@ -1,0 +1,60 @@
+# Each target installs what it needs. Tools built from source go to $(TOOLS), which outlives `cargo clean`.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mlirscope
+PORT ?= 8080
+export TOOLS
+export PATH := $(TOOLS)/bin:$(CURDIR)/node_modules/.bin:$(PATH)
+
+# Without this, a build of the command would build the site again; it takes the one in dist/.
+CARGO_QUICK := --locked --no-default-features
+
+.PHONY: serve dist test lint docs bench package web-tools
+
+serve: dist
+	node tools/serve.mjs dist $(PORT)
+
+# Everything but index.html is in a folder named after its content, so a redeploy never mixes old and new files.
+dist: web-tools
+	wasm-pack build web --target web --no-pack --no-typescript --mode no-install --profile web \
+		--out-dir ../target/site --out-name mlirscope -- --locked
+	rm -rf dist && mkdir -p dist/app
+	wasm-opt -Os --strip-debug --strip-producers target/site/mlirscope_bg.wasm -o dist/app/mlirscope_bg.wasm
+	cp target/site/mlirscope.js assets/*.js assets/*.css assets/*.svg dist/app/
+	app=app-$$(cat dist/app/* | cksum | cut -d' ' -f1) && mv dist/app dist/$$app && sed "s|\"app/|\"$$app/|" index.html > dist/index.html
+
+test: lint dist
+	tools/install.sh chromium
+	cargo test $(CARGO_QUICK)
+	node --test --test-concurrency=1 tests/browser/*.test.mjs
+
+lint: node_modules
+	tools/install.sh linters
+	cargo fmt --all --check
+	cargo clippy $(CARGO_QUICK) --workspace --all-targets -- -D warnings
+	cargo clippy --locked -p mlirscope-web --target wasm32-unknown-unknown -- -D warnings
+	eslint .
+	ruff check --no-cache tests
+
+# The matcher reference and the pictures.
+docs: dist
+	tools/install.sh chromium
+	UPDATE_DOCS=1 cargo test --locked -p mlirscope-core --test queries reference_page
+	node tools/screenshots.mjs
+
+# MODELS is a folder with the benchmark's models; docs/performance.md lists them.
+bench: dist
+	tools/install.sh chromium references
+	cargo build --release $(CARGO_QUICK)
+	node tests/bench/run.mjs $(or $(MODELS),../shared/models) $(TOOLS)
+
+# The command's package carries the built site.
+package: dist
+	rm -rf cli/site && cp -R dist cli/site
+	cargo package --locked --allow-dirty --no-verify -p mlirscope-core -p mlirscope; status=$$?; rm -rf cli/site; exit $$status
+
+web-tools: node_modules
+	tools/install.sh wasm
+
+node_modules: package-lock.json
+	tools/install.sh node
+	npm ci --no-audit --no-fund
+	touch node_modules

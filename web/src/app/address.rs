@@ -1,0 +1,85 @@
+//! Keeps the address bar and the page in step. Each history entry notes which opening of a file it belongs to,
+//! so Back within a file only changes the view.
+
+use leptos::prelude::*;
+use mlirscope_core::link::{Bookmark, Link, Origin};
+use wasm_bindgen::JsValue;
+
+use super::{App, Wanted};
+
+thread_local! {
+    /// Tells the open file from earlier ones, also from those of earlier visits.
+    static OPENING: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) };
+}
+
+fn fragment() -> String {
+    window().location().hash().unwrap_or_default()
+}
+
+fn write(link: &Link, is_new_entry: bool) {
+    let (Ok(history), Ok(address)) = (window().history(), window().location().href()) else { return };
+    let (page, fragment) = (address.split('#').next().unwrap_or_default(), link.fragment());
+    let url = if fragment.is_empty() { page.into() } else { format!("{page}#{fragment}") };
+    let state = JsValue::from(OPENING.get());
+    // Browsers refuse when this comes too often; the next change catches up.
+    _ = match is_new_entry {
+        true => history.push_state_with_url(&state, "", Some(&url)),
+        false => history.replace_state_with_url(&state, "", Some(&url)),
+    };
+}
+
+impl App {
+    pub(super) fn follow_address(self) {
+        self.read_address();
+        window_event_listener(leptos::ev::popstate, move |_| self.read_address());
+    }
+
+    fn read_address(self) {
+        let link = match Link::parse(&fragment()) {
+            Ok(link) => link,
+            Err(message) => return self.message.set(Some(message)),
+        };
+        let entry = window().history().and_then(|history| history.state()).ok().and_then(|state| state.as_f64());
+        // An entry with no state is an address that was typed.
+        let is_same_file = entry.map_or(link.origin == self.origin.get_untracked(), |opening| opening == OPENING.get());
+        if is_same_file && self.document.with_untracked(Option::is_some) {
+            self.origin.set(link.origin);
+            self.wanted.set(None);
+            return self.restore(link.bookmark);
+        }
+        match link.origin.clone() {
+            Origin::Address { url, watch } => self.fetch(url, watch, link),
+            Origin::Packed { name, ir } => self.open_packed(name, ir, link.bookmark),
+            Origin::Named { .. } => self.wanted.set(Some(Wanted { link, is_mismatched: false })),
+            // Nothing says which file the places were in, so only the query is kept for the next.
+            Origin::Unshared => {
+                let link = Link {
+                    origin: Origin::Unshared,
+                    bookmark: Bookmark { query: link.bookmark.query, ..Bookmark::default() },
+                };
+                self.wanted.set((!link.bookmark.query.is_empty()).then_some(Wanted { link, is_mismatched: false }));
+            }
+        }
+    }
+
+    /// Gives a newly opened file its own history entry, unless the address led to it.
+    pub(super) fn start_history(self, origin: &Origin) {
+        OPENING.set(js_sys::Math::random());
+        let leaves_link =
+            Link::parse(&fragment()).is_ok_and(|link| link.origin != Origin::Unshared && link.origin != *origin);
+        write(&Link { origin: origin.clone(), bookmark: Bookmark::default() }, leaves_link);
+    }
+
+    pub(super) fn write_address(self, is_new_entry: bool) {
+        write(&Link { origin: self.origin.get_untracked(), bookmark: self.bookmark.get_untracked() }, is_new_entry);
+    }
+
+    /// Puts a link in the address bar, and returns it. `is_of_open_file` is false for a link to a slice.
+    pub fn publish(self, link: Link, is_of_open_file: bool) -> String {
+        write(&link, true);
+        if is_of_open_file {
+            self.origin.set(link.origin);
+        }
+        window().location().href().unwrap_or_default()
+    }
+}

@@ -1,0 +1,77 @@
+//! Small services of the browser.
+
+use js_sys::{Array, Function, Promise, Uint8Array};
+use leptos::prelude::{document, window};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, BlobPropertyBag, File, HtmlAnchorElement, Url};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance, js_name = mark)]
+    fn performance_mark(name: &str, options: &JsValue);
+}
+
+/// A mark with one number as its detail, for tests and benchmarks.
+pub fn mark(name: &str, key: &str, number: usize) {
+    let object = |key: &str, value: &JsValue| {
+        js_sys::Object::from_entries(&Array::of1(&Array::of2(&key.into(), value))).unwrap_or_default()
+    };
+    performance_mark(name, &object("detail", &object(key, &number.into())));
+}
+
+/// A handler that lives as long as the page.
+pub fn callback<Event: wasm_bindgen::convert::FromWasmAbi + 'static>(handler: impl FnMut(Event) + 'static) -> Function {
+    Closure::<dyn FnMut(Event)>::new(handler).into_js_value().unchecked_into()
+}
+
+/// Waits for a call that takes a function for success and one for failure.
+pub async fn completion(mut start: impl FnMut(&Function, &Function)) -> Result<JsValue, JsValue> {
+    JsFuture::from(Promise::new(&mut |resolve, reject| start(&resolve, &reject))).await
+}
+
+pub async fn sleep(milliseconds: i32) {
+    _ = completion(|wake, _| _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(wake, milliseconds))
+        .await;
+}
+
+pub fn file(name: &str, content: &JsValue) -> File {
+    File::new_with_blob_sequence(&Array::of1(content), name).expect_throw("any text or bytes make a file")
+}
+
+pub fn save(name: &str, media_type: &str, bytes: &[u8]) {
+    let options = BlobPropertyBag::new();
+    options.set_type(media_type);
+    if let Ok(blob) = Blob::new_with_u8_array_sequence_and_options(&Array::of1(&Uint8Array::from(bytes)), &options) {
+        save_blob(name, &blob);
+    }
+}
+
+pub fn save_blob(name: &str, blob: &Blob) {
+    let (Ok(url), Ok(anchor)) = (Url::create_object_url_with_blob(blob), document().create_element("a")) else {
+        return;
+    };
+    let anchor: HtmlAnchorElement = anchor.unchecked_into();
+    anchor.set_href(&url);
+    anchor.set_download(name);
+    anchor.click();
+    leptos::task::spawn_local(async move {
+        sleep(60_000).await;
+        _ = Url::revoke_object_url(&url);
+    });
+}
+
+/// Returns whether it worked. A page that is not served securely has no clipboard.
+pub async fn copy(text: &str) -> bool {
+    window().is_secure_context() && JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()
+}
+
+/// `12,345`
+pub fn thousands(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", thousands(number / 1000), number % 1000) }
+}
+
+/// `1 op`, `2 ops`
+pub fn counted(number: usize, one: &str, many: &str) -> String {
+    format!("{} {}", thousands(number), if number == 1 { one } else { many })
+}

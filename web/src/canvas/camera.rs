@@ -1,0 +1,145 @@
+//! Which part of the scene is on screen.
+
+use mlirscope_core::scene::{Point, Rect};
+
+const MAX_SCALE: f64 = 4.0;
+const MARGIN: f64 = 28.0;
+/// Zoomed far out, a long graph keeps at least this share of the screen across its flow, or it would be a line.
+const MIN_SHARE_ACROSS: f64 = 0.3;
+/// Below this scale the scene is drawn as pixels.
+pub const RASTER_SCALE: f64 = 0.2;
+
+#[derive(Clone, Copy)]
+pub struct Camera {
+    /// The point of the scene at the top left of the screen.
+    origin: [f64; 2],
+    pub scale: f64,
+    /// Of the screen, in CSS pixels.
+    pub size: [f64; 2],
+    bounds: Rect,
+    /// The axis across the flow.
+    across: usize,
+}
+
+fn extent(rect: Rect) -> [f64; 2] {
+    [rect.width.max(1).into(), rect.height.max(1).into()]
+}
+
+fn coordinates(point: Point) -> [f64; 2] {
+    [point.x.into(), point.y.into()]
+}
+
+impl Camera {
+    pub fn new() -> Self {
+        Self { origin: [0.0; 2], scale: 1.0, size: [1.0; 2], bounds: Rect::default(), across: 0 }
+    }
+
+    pub fn set_scene(&mut self, bounds: Rect, is_horizontal: bool) {
+        (self.bounds, self.across) = (bounds, is_horizontal.into());
+    }
+
+    fn scales(&self) -> [f64; 2] {
+        let mut scales = [self.scale; 2];
+        let least = self.size[self.across] * MIN_SHARE_ACROSS / extent(self.bounds)[self.across];
+        scales[self.across] = self.scale.max(least.min(RASTER_SCALE));
+        scales
+    }
+
+    pub fn area(&self) -> Rect {
+        let [width, height] = [0, 1].map(|axis| (self.size[axis] / self.scales()[axis]).ceil().min(1e9) as i32);
+        Rect {
+            x: self.origin[0].floor() as i32,
+            y: self.origin[1].floor() as i32,
+            width: width + 1,
+            height: height + 1,
+        }
+    }
+
+    /// How far the corner of [`Self::area`] lies outside the screen, in screen pixels.
+    pub fn overhang(&self) -> [f64; 2] {
+        self.origin.map(|coordinate| (coordinate - coordinate.floor()) * self.scale)
+    }
+
+    pub fn to_scene(self, screen: [f64; 2]) -> Point {
+        let [x, y] = [0, 1].map(|axis| (self.origin[axis] + screen[axis] / self.scales()[axis]).round() as i32);
+        Point { x, y }
+    }
+
+    pub fn to_screen(self, point: Point) -> [f64; 2] {
+        [0, 1].map(|axis| (coordinates(point)[axis] - self.origin[axis]) * self.scales()[axis])
+    }
+
+    pub fn middle(&self) -> [f64; 2] {
+        self.size.map(|size| size / 2.0)
+    }
+
+    /// Puts a point of the scene at a point of the screen.
+    pub fn pin(&mut self, point: Point, screen: [f64; 2]) {
+        self.origin = [0, 1].map(|axis| coordinates(point)[axis] - screen[axis] / self.scales()[axis]);
+    }
+
+    /// Some of the graph always stays on screen.
+    pub fn pan(&mut self, by: [f64; 2]) {
+        self.origin = [0, 1].map(|axis| {
+            let scale = self.scales()[axis];
+            let (least, most) =
+                ((2.0 * MARGIN - self.size[axis]) / scale, extent(self.bounds)[axis] - 2.0 * MARGIN / scale);
+            (self.origin[axis] + by[axis] / scale).min(most).max(least)
+        });
+    }
+
+    fn fitting_scale(&self) -> f64 {
+        let fit = |axis: usize| (self.size[axis] - 2.0 * MARGIN).max(1.0) / extent(self.bounds)[axis];
+        fit(0).min(fit(1))
+    }
+
+    pub fn zoom(&mut self, factor: f64, about: [f64; 2]) {
+        let fixed = [0, 1].map(|axis| self.origin[axis] + about[axis] / self.scales()[axis]);
+        self.scale = (self.scale * factor).clamp((self.fitting_scale() * 0.8).min(0.5), MAX_SCALE);
+        self.origin = [0, 1].map(|axis| fixed[axis] - about[axis] / self.scales()[axis]);
+        self.pan([0.0; 2]);
+    }
+
+    pub fn fit(&mut self) {
+        self.scale = self.fitting_scale().min(1.0);
+        self.pin(self.bounds.centre(), self.middle());
+    }
+
+    /// The whole graph if it is legible so; else its start at full size.
+    pub fn start_at(&mut self, start: Rect) {
+        self.fit();
+        if self.scale >= 0.8 {
+            return;
+        }
+        self.scale = 1.0;
+        for axis in 0..2 {
+            let (size, extent) = (self.size[axis], extent(self.bounds)[axis]);
+            let wanted = if axis == self.across {
+                coordinates(start.centre())[axis] - size / 2.0
+            } else {
+                0.0_f64.max([start.x, start.y][axis] as f64 - size / 3.0) - MARGIN
+            };
+            self.origin[axis] = if extent + 2.0 * MARGIN < size {
+                (extent - size) / 2.0
+            } else {
+                wanted.min(extent + MARGIN - size).max(-MARGIN)
+            }
+            .round();
+        }
+    }
+
+    /// Moves only if `rect` is not legibly on screen already.
+    pub fn reveal(&mut self, rect: Rect) {
+        let corners = [
+            self.to_screen(Point { x: rect.x, y: rect.y }),
+            self.to_screen(Point { x: rect.right(), y: rect.bottom() }),
+        ];
+        let is_inside = corners
+            .iter()
+            .all(|corner| (0..2).all(|axis| (MARGIN / 2.0..self.size[axis] - MARGIN / 2.0).contains(&corner[axis])));
+        if !is_inside || self.scale < 0.5 {
+            self.scale = if self.scale < 0.5 { 1.0 } else { self.scale };
+            self.pin(rect.centre(), self.middle().map(f64::round));
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! The page and its worker, in one module. The worker owns the IR; the page holds a scene and what is on screen.
+
+mod app;
+mod browser;
+mod canvas;
+mod ui;
+mod worker;
+
+use wasm_bindgen::prelude::*;
+
+/// Fails in a browser without workers.
+#[wasm_bindgen]
+pub fn start_page(worker_url: String) -> Result<(), JsValue> {
+    let client = worker::Client::new(worker_url)?;
+    leptos::mount::mount_to_body(move || ui::page(app::App::new(client)));
+    Ok(())
+}
+
+#[wasm_bindgen]
+pub fn start_worker() {
+    worker::serve();
+}

@@ -1,0 +1,32 @@
+//! Both ends of the channel to the worker.
+//!
+//! A message to it is `[call, files]`. One from it is `[answer, buffers]`: the first buffer is the reply's bulk
+//! data, and any others are a scene. Calls are answered in order.
+
+mod client;
+mod server;
+
+pub use client::{Client, Failure, Response};
+use mlirscope_core::session::{Reply, Request};
+use serde::{Deserialize, Serialize};
+pub use server::serve;
+
+#[derive(Serialize, Deserialize)]
+pub enum Call {
+    /// Opens the files that come with the call, if the first has this SHA-256 or none is given.
+    Open(Option<String>),
+    /// Unpacks a link's IR into the bulk data.
+    Unpack(String),
+    /// Puts the SHA-256 of the file that comes with the call into the bulk data.
+    Hash,
+    Ask(Request),
+}
+
+#[derive(Serialize, Deserialize)]
+enum Answer {
+    Progress(String),
+    Done(Result<Reply, String>),
+}
+
+/// What opening says when the hash differs.
+pub const OTHER_FILE: &str = "This is not the file that the link was made for: its SHA-256 differs.";

@@ -1,0 +1,89 @@
+//! The worker's end: reads files and passes requests to the session.
+
+use js_sys::{Array, Uint8Array};
+use mlirscope_core::input::{MAX_TEXT_BYTES, Refusal};
+use mlirscope_core::link;
+use mlirscope_core::session::{Reply, Session};
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageEvent};
+
+use super::{Answer, Call, OTHER_FILE};
+
+/// A file is read in pieces, so that it is never in memory twice.
+const PIECE_BYTES: usize = 16 << 20;
+
+pub fn serve() {
+    let mut session = None;
+    scope().set_onmessage(Some(&crate::browser::callback(move |event: MessageEvent| {
+        let message: Array = event.data().unchecked_into();
+        let files: Vec<File> = Array::from(&message.get(1)).iter().map(JsCast::unchecked_into).collect();
+        let mut bytes = Vec::new();
+        let call =
+            serde_wasm_bindgen::from_value(message.get(0)).map_err(|_| "The page sent a bad request.".to_owned());
+        let result = call.and_then(|call| handle(call, &files, &mut session, &mut bytes));
+        let has_scene = matches!(&result, Ok(Reply::Shown(shown)) if shown.has_scene);
+        let scene = session.as_ref().and_then(Session::scene).filter(|_| has_scene);
+        send(
+            &Answer::Done(result),
+            &[vec![&bytes[..]], scene.map(|scene| scene.as_buffers()).unwrap_or_default()].concat(),
+        );
+    })));
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn send(answer: &Answer, buffers: &[&[u8]]) {
+    let buffers: Array = buffers.iter().map(|&bytes| Uint8Array::from(bytes).buffer()).collect();
+    let answer = serde_wasm_bindgen::to_value(answer).unwrap_throw();
+    scope().post_message_with_transfer(&Array::of2(&answer, &buffers), &buffers).unwrap_throw();
+}
+
+fn progress(text: String) {
+    send(&Answer::Progress(text), &[]);
+}
+
+fn handle(call: Call, files: &[File], session: &mut Option<Session>, bytes: &mut Vec<u8>) -> Result<Reply, String> {
+    match call {
+        Call::Ask(request) => return session.as_mut().ok_or("No file is open.")?.handle(request, bytes),
+        Call::Unpack(packed) => *bytes = link::unpack(&packed)?,
+        Call::Hash => *bytes = link::sha256(&read(files.first().ok_or("No file is open.")?)?).into(),
+        Call::Open(sha256) => {
+            let contents =
+                files.iter().map(|file| Ok((file.name(), read(file)?))).collect::<Result<Vec<_>, String>>()?;
+            if sha256.zip(contents.first()).is_some_and(|(sha256, (_, bytes))| link::sha256(bytes) != sha256) {
+                return Err(OTHER_FILE.into());
+            }
+            progress("Parsing".into());
+            *session = Some(Session::open(contents)?);
+        }
+    }
+    Ok(Reply::Done)
+}
+
+fn read(file: &File) -> Result<Vec<u8>, String> {
+    if file.size() > MAX_TEXT_BYTES as f64 {
+        return Err(format!("{}: {}.", file.name(), Refusal::TooLarge));
+    }
+    let size = file.size() as usize;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(size).map_err(|_| format!("There is not enough memory to read {}.", file.name()))?;
+    while bytes.len() < size {
+        let start = bytes.len();
+        if size > PIECE_BYTES {
+            progress(format!("Reading, {}%", start / (size / 100)));
+        }
+        let piece = file.slice_with_f64_and_f64(start as f64, start as f64 + PIECE_BYTES as f64);
+        let piece = piece
+            .and_then(|piece| FileReaderSync::new()?.read_as_array_buffer(&piece))
+            .ok()
+            .map(|piece| Uint8Array::new(&piece));
+        let piece = piece
+            .filter(|piece| piece.length() > 0)
+            .ok_or(format!("{} cannot be read. Has it been moved or changed?", file.name()))?;
+        bytes.resize(start + piece.length() as usize, 0);
+        piece.copy_to(&mut bytes[start..]);
+    }
+    Ok(bytes)
+}
