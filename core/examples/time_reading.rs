@@ -1,0 +1,22 @@
+//! Prints how long each file takes to parse, as the best of ten runs.
+
+use std::error::Error;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use mlirscope_core::input::Source;
+use mlirscope_core::syntax::parse;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    for path in std::env::args().skip(1) {
+        let source = Rc::new(Source::new(&*path, std::fs::read(&path)?)?);
+        let (mut best, mut op_count) = (Duration::MAX, 0);
+        for _ in 0..10 {
+            let start = Instant::now();
+            let ir = parse(&source)?;
+            (best, op_count) = (best.min(start.elapsed()), ir.op_count());
+        }
+        println!("{path}: {op_count} ops in {} ms", best.as_millis());
+    }
+    Ok(())
+}
