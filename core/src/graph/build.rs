@@ -38,6 +38,10 @@ pub struct Builder<'a> {
     opens_regions: bool,
 }
 
+fn is_used_in(value: Value<'_>, block: Block<'_>) -> bool {
+    value.users().any(|user| user.ancestors_and_self().any(|op| op.block() == Some(block)))
+}
+
 impl<'a> Builder<'a> {
     pub fn new(function: Op<'a>, view: &'a View, shown: Option<&OpSet>, diff: Option<&'a Diff>) -> Self {
         let with_ancestors = |shown: &OpSet| {
@@ -111,8 +115,11 @@ impl<'a> Builder<'a> {
         for (index, &region) in regions.iter().enumerate() {
             let mut container = container;
             if regions.len() > 1 {
-                let is_name = !region.keyword().is_empty();
-                let title = if is_name { region.keyword().into() } else { format!("region {index}") };
+                let title = match region.keyword() {
+                    "" if index == 0 && regions[1].keyword() == "else" => "then".into(),
+                    "" => format!("region {index}"),
+                    keyword => keyword.into(),
+                };
                 let face = self.faces.start(&title).finish(&mut self.graph.texts);
                 container = self.graph.add_node(container, NodeKind::Region, face);
             }
@@ -132,11 +139,13 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Arguments that only other blocks use are listed in the header: their edges are stubs anyway.
     fn block_frame(&mut self, block: Block<'a>, container: u32) -> u32 {
-        let face = self
-            .faces
-            .start(if block.label().is_empty() { "entry" } else { block.label() })
-            .finish(&mut self.graph.texts);
+        self.faces.start(if block.label().is_empty() { "entry" } else { block.label() });
+        let listed: Vec<_> =
+            block.arguments().filter(|&argument| !is_used_in(argument, block)).map(Value::name).collect();
+        listed.chunks(4).for_each(|names| _ = self.faces.row("", &names.join(", ")));
+        let face = self.faces.finish(&mut self.graph.texts);
         let frame = self.graph.add_node(container, NodeKind::Block, face);
         let node = &mut self.graph.nodes[frame as usize];
         node.op = block.last_op().unwrap_or(block.parent()).id.0;
@@ -147,40 +156,55 @@ impl<'a> Builder<'a> {
 
     fn block(&mut self, block: Block<'a>, container: u32) {
         let is_top = container == NONE;
+        let is_framed = !is_top && self.kind(container) == NodeKind::Block;
         for argument in block.arguments() {
-            // At the top, an argument that is used gets its node in the container of its first user.
-            let is_lazy = is_top && argument.users().len() > 0 && self.groups.is_on();
-            if !is_lazy && (!self.is_focused() || argument.users().any(|user| self.is_shown(user))) {
+            let is_used = argument.users().len() > 0;
+            let has_own_box = match () {
+                () if is_framed => is_used_in(argument, block),
+                // In a grouped view, it gets its box in the container of its first user.
+                () if is_top => !(is_used && self.groups.is_on()),
+                () => is_used || !block.parent().has(Trait::SharedArguments),
+            };
+            if has_own_box && (!self.is_focused() || argument.users().any(|user| self.is_shown(user))) {
                 self.input(argument, container);
+            } else if is_framed {
+                self.inputs.insert(argument.id.0, container);
             }
         }
-        let mut last_effect = None;
-        for op in block.ops() {
+        let is_in_sequence = !block.parent().has(Trait::GraphRegion);
+        // The nodes that a block's terminator goes below, although it does not use them.
+        let mut loose_ends = Vec::new();
+        let mut last_effect: Option<(Op<'a>, u32)> = None;
+        for op in block.ops().filter(|op| !op.is_implicit()) {
             let is_folded = op.results().len() == 1 && op.results().all(|result| self.is_folded(result));
-            let is_empty_end = op.is_implicit()
-                || (op.is_terminator()
-                    && op.operands().len() == 0
-                    && op.successors().next().is_none()
-                    && op.subtree().len() == 1
-                    && !is_top
-                    && self.kind(container) != NodeKind::Block);
-            if is_folded || !self.is_shown(op) || (is_empty_end && block.ops().nth(1).is_some()) || op.is_implicit() {
+            let is_plain_end = op.leaves_region() && op.subtree().len() == 1;
+            let says_nothing =
+                is_plain_end && op.operands().len() == 0 && !is_top && !is_framed && block.ops().nth(1).is_some();
+            if is_folded || says_nothing || !self.is_shown(op) {
                 continue;
             }
             let container = if is_top { self.group_container(op) } else { container };
             let node = match container {
                 closed if closed != NONE && self.kind(closed) == NodeKind::ClosedGroup => self.hide(op, closed),
-                _ if is_top && op.operands().len() > 0 && op.leaves_region() && op.subtree().len() == 1 => {
-                    self.outputs(op)
-                }
+                _ if is_top && is_plain_end && op.operands().len() > 0 => self.outputs(op),
                 _ => self.op(op, container),
             };
-            // Ops with no results act by side effects, so their order in the text is their order in time.
-            let is_in_sequence = !block.parent().has(Trait::GraphRegion) && op.symbol().is_none() && !op.is_scope();
-            if op.results().len() == 0 && is_in_sequence && self.kind(node) != NodeKind::Output {
-                if let Some(earlier) = last_effect.replace(node).filter(|&earlier| earlier != node) {
-                    self.join_siblings(End::free(earlier), End::free(node), WireKind::Order);
-                }
+            if is_framed && op.is_terminator() {
+                loose_ends
+                    .drain(..)
+                    .for_each(|end| self.join_siblings(End::free(end), End::free(node), WireKind::Order));
+            } else if is_framed && op.results().len() > 0 && !op.results().any(|result| is_used_in(result, block)) {
+                loose_ends.push(node);
+            }
+            // An op with no results acts by side effects, so what may see them belongs below it.
+            let sees_effects = op.facts().category() == Category::Memory || op.subtree().len() > 1;
+            if let Some((effect, earlier)) = last_effect.filter(|&(_, earlier)| earlier != node)
+                && (op.results().len() == 0 || (sees_effects && op.definitions().all(|source| source.id < effect.id)))
+            {
+                self.join_siblings(End::free(earlier), End::free(node), WireKind::Order);
+            }
+            if op.results().len() == 0 && is_in_sequence && op.symbol().is_none() && !op.is_scope() {
+                last_effect = Some((op, node));
             }
         }
     }

@@ -17,7 +17,7 @@ impl<'a> Builder<'a> {
                     op.captures().for_each(|value| self.feed(value, node, op));
                 }
             }
-            self.connect_branches(op, node);
+            self.connect_branches(op);
             self.connect_yields(op, node);
             if self.is_focused() {
                 self.add_hidden_users(op, node);
@@ -79,7 +79,7 @@ impl<'a> Builder<'a> {
             };
             if let Some(value) = op
                 .operand(index)
-                .filter(|_| self.parent(input) == node || self.kind(self.parent(input)) == NodeKind::Region)
+                .filter(|_| self.kind(input) == NodeKind::Input && self.kind(self.parent(input)) != NodeKind::Block)
             {
                 is_wired[index] = true;
                 self.feed(value, input, op);
@@ -91,8 +91,8 @@ impl<'a> Builder<'a> {
     /// Where `value` can be had in `container`.
     fn supply(&mut self, value: Value<'a>, container: u32, user: Op<'a>) -> End {
         let home = value.defining_op().map_or_else(|| self.inputs.get(&value.id.0).copied(), |op| self.node_of(op));
-        let home = home.filter(|&home| value.defining_op().is_some() || self.kind(home) == NodeKind::Input);
-        if let Some(home) = home.filter(|&home| self.parent(home) == container) {
+
+        if let Some(home) = home.filter(|&home| self.parent(home) == container && self.kind(home) != NodeKind::Block) {
             return self.outlet(value, home);
         }
         if let Some(&end) = self.supplies.get(&(container, value.id.0)) {
@@ -188,29 +188,15 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn connect_branches(&mut self, op: Op<'a>, node: u32) {
+    fn connect_branches(&mut self, op: Op<'a>) {
         let Some(&frame) = op.block().and_then(|block| self.block_nodes.get(&block.id.0)) else { return };
         let is_conditional = op.successors().count() == 2 && op.name().contains("cond");
         for (index, block) in op.successors().enumerate() {
             let Some(&target) = self.block_nodes.get(&block.id.0) else { continue };
             let label =
                 self.graph.texts.add_label(if is_conditional { ["true", "false"][index] } else { block.label() });
-            let exit = self.graph.add_node(frame, NodeKind::Exit, (label, 0));
-            self.join_siblings(
-                End {
-                    node,
-                    port: if self.kind(node).is_container() { NONE } else { (op.results().len() + index) as u32 },
-                },
-                End::free(exit),
-                WireKind::Branch,
-            );
-            self.graph.edges.push(Edge {
-                from: End { node: frame, port: exit },
-                to: End::free(target),
-                value: NONE,
-                label,
-                kind: WireKind::Branch,
-            });
+            let (from, to) = (End { node: frame, port: index as u32 }, End::free(target));
+            self.graph.edges.push(Edge { from, to, value: NONE, label, kind: WireKind::Branch });
         }
     }
 

@@ -20,7 +20,7 @@ use crate::weights::clip;
 
 const STUB_HEIGHT: i32 = 15;
 
-/// Where an edge meets a node. For a container, `port` is an entry or an exit in it; for others, a result's number.
+/// Where an edge meets a node. `port` is an entry or an exit in it if it has those; else a result's or a successor's number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct End {
     pub node: u32,

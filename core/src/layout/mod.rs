@@ -11,6 +11,8 @@ mod rank;
 mod route;
 mod tracks;
 
+use rustc_hash::FxHashMap;
+
 use crate::adjacency::Adjacency;
 use crate::graph::{Edge, Graph};
 use crate::scene::{Header, LABEL_HEIGHT, Label, NONE, NodeKind, Point, Rect, Runs, Scene, WireKind};
@@ -58,6 +60,8 @@ struct Link {
 struct Level {
     slots: Vec<Slot>,
     links: Vec<Link>,
+    /// The layer of an op's regions, which keep their order.
+    fixed_layer: Option<u32>,
 }
 
 struct Layout<'a, 'ir> {
@@ -66,6 +70,8 @@ struct Layout<'a, 'ir> {
     is_horizontal: bool,
     /// For each node, its slot in the level that is being laid out.
     slot_of: Vec<u32>,
+    /// For each container, the node in it at which its longest chain starts.
+    starts: FxHashMap<u32, u32>,
 }
 
 pub fn lay_out(graph: &mut Graph<'_>, is_horizontal: bool) -> Scene {
@@ -76,7 +82,8 @@ pub fn lay_out(graph: &mut Graph<'_>, is_horizontal: bool) -> Scene {
         count + 1,
         graph.edges.iter().zip(0..).map(|(edge, id)| (key(graph.nodes[edge.from.node as usize].parent), id)),
     );
-    let mut layout = Layout { graph, scene: Scene::default(), is_horizontal, slot_of: vec![0; count] };
+    let mut layout =
+        Layout { graph, scene: Scene::default(), is_horizontal, slot_of: vec![0; count], starts: FxHashMap::default() };
     layout.graph.nodes.iter_mut().for_each(|node| node.rect = turned(node.rect, is_horizontal));
     for id in (0..count as u32).rev() {
         if layout.graph.nodes[id as usize].kind().is_container() {
@@ -100,9 +107,10 @@ impl Layout<'_, '_> {
         let layers = order::order_layers(&level, &tracks);
         place::place_slots(&mut level, &tracks, &layers, &ranking);
         route::route(self, &level, &tracks, &layers, container);
-        if container == NONE {
-            self.scene.header.start = ranking.spine.first().map_or(NONE, |&slot| level.slots[slot as usize].node);
-        }
+        let first = ranking.spine.first().map_or(container, |&slot| level.slots[slot as usize].node);
+        let start = self.starts.get(&first).copied().unwrap_or(first);
+        self.starts.insert(container, start);
+        self.scene.header.start = start;
     }
 
     /// The room that a label takes beside an edge, in flow coordinates.
@@ -130,7 +138,7 @@ impl Layout<'_, '_> {
         for (&id, &(ports, label)) in children.iter().zip(&outlets) {
             let exit_label = self.label_size(self.graph.nodes[id as usize].face);
             let node = &mut self.graph.nodes[id as usize];
-            let is_container = node.kind().is_container();
+            let is_container = node.kind().has_ports();
             let ports = if is_container { 1 } else { ports.max(1) };
             let label = if ports > MAX_LABELLED_PORTS { (0, 0) } else { label };
             let pitch = (label.0 + 8).min(2000 / ports as i32).max(i32::from(ports < 4000));
@@ -161,7 +169,7 @@ impl Layout<'_, '_> {
             let (from, to) = (self.slot_of[edge.from.node as usize], self.slot_of[edge.to.node as usize]);
             let port_at = |node: u32, port: u32| {
                 let node = &self.graph.nodes[node as usize];
-                let port = self.graph.nodes.get(port as usize).filter(|_| node.kind().is_container())?;
+                let port = self.graph.nodes.get(port as usize).filter(|_| node.kind().has_ports())?;
                 Some(port.rect.x - node.rect.width / 2)
             };
             let (pitch, spread, has_labels) = pitches[from as usize];
@@ -176,7 +184,9 @@ impl Layout<'_, '_> {
                 edge,
             }
         };
-        Level { links: edges.iter().map(link).collect(), slots }
+        let has_regions =
+            children.first().is_some_and(|&first| self.graph.nodes[first as usize].kind() == NodeKind::Region);
+        Level { links: edges.iter().map(link).collect(), slots, fixed_layer: has_regions.then_some(rank::FIRST_LAYER) }
     }
 
     /// Makes all positions absolute and turns them to the screen.

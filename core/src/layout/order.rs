@@ -28,13 +28,10 @@ pub fn order_layers(level: &Level, tracks: &Tracks) -> Layers {
         }
         let is_downward = sweep % 2 == 0;
         for step in 0..layer_count {
-            sort_layer(
-                &mut layers,
-                if is_downward { step } else { layer_count - 1 - step },
-                tracks,
-                is_downward,
-                &mut keyed,
-            );
+            let layer = if is_downward { step } else { layer_count - 1 - step };
+            if level.fixed_layer != Some(layer) {
+                sort_layer(&mut layers, layer, tracks, is_downward, &mut keyed);
+            }
         }
         if let fewer = crossings(&layers, tracks)
             && fewer < best.0
@@ -69,7 +66,8 @@ fn first_order(level: &Level, tracks: &Tracks) -> Layers {
             }
         }
     }
-    let slots = Adjacency::new(layer_count as usize, visited.iter().map(|&slot| (layer(slot), slot)));
+    let mut slots = Adjacency::new(layer_count as usize, visited.iter().map(|&slot| (layer(slot), slot)));
+    level.fixed_layer.into_iter().for_each(|layer| slots.of_mut(layer).sort_unstable());
     let mut positions = vec![0; count];
     (0..layer_count).for_each(|layer| {
         slots.of(layer).iter().zip(0..).for_each(|(&slot, position)| positions[slot as usize] = position)

@@ -10,6 +10,8 @@ use crate::adjacency::Adjacency;
 use crate::scene::NONE;
 
 const EASING_PASSES: usize = 4;
+/// Ports that are off centre shift a column sideways; past this it steps back.
+const MAX_DRIFT: i32 = 300;
 
 /// Each slot's column, and its offset from the column's position.
 struct Columns {
@@ -140,7 +142,13 @@ fn line_up(level: &Level, tracks: &Tracks, layers: &Layers, ranking: &Ranking) -
             if fits_left && chosen.get(at).is_none_or(|other| other.0 > ends.0 && other.1 > ends.1) {
                 chosen.insert(at, ends);
                 columns.of_slot[lower] = columns.of_slot[upper];
-                columns.offsets[lower] = columns.offsets[upper] + segment.upper_at - segment.lower_at;
+                let offset = columns.offsets[upper] + segment.upper_at - segment.lower_at;
+                columns.offsets[lower] =
+                    if offset.abs() > MAX_DRIFT && segment.lower_at == 0 && level.slots[lower].length > 0 {
+                        0
+                    } else {
+                        offset
+                    };
             }
         }
         for &slot in layers.slots.of(layer) {

@@ -1,11 +1,12 @@
 //! Puts each node in a layer below its inputs, and finds the longest chain.
 
-use super::Level;
+use super::{Level, Link};
 use crate::adjacency::Adjacency;
-use crate::scene::{Node, NodeKind, WireKind};
+use crate::graph::Edge;
+use crate::scene::{NONE, Node, NodeKind, WireKind};
 
 /// Layer 0 is for entries, and layer 1 for the turns of back edges.
-const FIRST_LAYER: u32 = 2;
+pub const FIRST_LAYER: u32 = 2;
 
 pub struct Ranking {
     /// The slots of the longest chain, one for each layer that it spans. It is drawn straight.
@@ -16,14 +17,15 @@ pub struct Ranking {
 
 pub fn assign_layers(level: &mut Level, nodes: &[Node]) -> Ranking {
     let count = level.slots.len();
-    let node = |slot: u32| &nodes[level.slots[slot as usize].node as usize];
     let order = topological_order(level);
     let forward = forward_pairs(level, &order);
+    let node = |slot: u32| &nodes[level.slots[slot as usize].node as usize];
     let outputs = Adjacency::new(count, forward.iter().copied());
     let inputs = Adjacency::new(count, forward.iter().map(|&(from, to)| (to, from)));
 
     let mut layers = vec![FIRST_LAYER; count];
-    // A light node hangs from nothing but other light nodes that only it uses, so it can go anywhere above its user.
+    // A light node is a source, a step from one such as a broadcast, or a tree of them. It can go anywhere above
+    // its users.
     let mut is_light = vec![false; count];
     for &slot in &order {
         let below_inputs = inputs
@@ -32,10 +34,8 @@ pub fn assign_layers(level: &mut Level, nodes: &[Node]) -> Ranking {
             .filter(|&&input| node(input).kind() != NodeKind::Entry)
             .map(|&input| layers[input as usize] + 1);
         layers[slot as usize] = below_inputs.max().unwrap_or(FIRST_LAYER);
-        is_light[slot as usize] = inputs
-            .of(slot)
-            .iter()
-            .all(|&input| is_light[input as usize] && outputs.of(input).iter().all(|&user| user == slot));
+        let is_unshared = |input: u32| inputs.of(slot).len() == 1 || outputs.of(input).iter().all(|&user| user == slot);
+        is_light[slot as usize] = inputs.of(slot).iter().all(|&input| is_light[input as usize] && is_unshared(input));
     }
     let mut chain_lengths = layers.clone();
     let mut below = vec![0; count];
@@ -45,7 +45,7 @@ pub fn assign_layers(level: &mut Level, nodes: &[Node]) -> Ranking {
         chain_lengths[slot as usize] += below[slot as usize];
         // Moving down shortens the edges out by as much as it lengthens those from nodes that do not follow.
         let anchors = inputs.of(slot).iter().filter(|&&input| !is_light[input as usize]).count();
-        let stays_on_top = node(slot).kind() == NodeKind::Input && node(slot).parent != crate::scene::NONE;
+        let stays_on_top = node(slot).kind() == NodeKind::Input && node(slot).parent != NONE;
         if anchors < users.clone().count() && !stays_on_top {
             layers[slot as usize] = users.map(|&user| layers[user as usize] - 1).min().unwrap_or(FIRST_LAYER);
         }
@@ -87,8 +87,9 @@ fn topological_order(level: &Level) -> Vec<u32> {
     order
 }
 
-/// The edges that run forward, and one from the end of each loop to its exits, which keeps loops compact.
-fn forward_pairs(level: &Level, order: &[u32]) -> Vec<(u32, u32)> {
+/// The edges that run forward. It first adds an unseen one from the end of each loop to its exits, which keeps
+/// loops compact.
+fn forward_pairs(level: &mut Level, order: &[u32]) -> Vec<(u32, u32)> {
     let mut place = vec![0; order.len()];
     order.iter().enumerate().for_each(|(index, &slot)| place[slot as usize] = index);
     let runs_forward = |&(from, to): &(u32, u32)| place[from as usize] < place[to as usize];
@@ -99,7 +100,12 @@ fn forward_pairs(level: &Level, order: &[u32]) -> Vec<(u32, u32)> {
     {
         loop_ends[link.to as usize] = Some(link.from);
     }
-    let exits = level.links.iter().filter_map(|link| Some(((*loop_ends.get(link.from as usize)?)?, link.to)));
-    pairs.extend(exits.filter(runs_forward));
+    let past_loop = |link: &Link| {
+        let from = (*loop_ends.get(link.from as usize)?).filter(|&end| runs_forward(&(end, link.to)))?;
+        Some(Link { from, from_at: 0, edge: Edge { kind: WireKind::Order, label: NONE, ..link.edge }, ..*link })
+    };
+    let exits: Vec<_> = level.links.iter().filter_map(past_loop).collect();
+    pairs.extend(exits.iter().map(|link| (link.from, link.to)));
+    level.links.extend(exits);
     pairs
 }

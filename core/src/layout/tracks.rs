@@ -8,6 +8,8 @@ use crate::graph::End;
 use crate::scene::{NONE, NodeKind, WireKind};
 
 const MAX_TRACK_LAYERS: u32 = 80;
+/// A stub of a function's argument reads as well as an edge from it.
+const MAX_INPUT_TRACK_LAYERS: u32 = 10;
 const MAX_TRACKS_IN_LAYER: u8 = 14;
 /// Of the users of a value with very many, only this many get an edge.
 const MAX_FAN_OUT: usize = 40;
@@ -122,8 +124,12 @@ fn cut_far_links(layout: &mut Layout<'_, '_>, level: &mut Level, container: u32)
         for (index, &id) in bundle.iter().enumerate() {
             let [top, bottom] = ends(level, id);
             let is_data = level.links[id as usize].edge.kind == WireKind::Data;
-            is_far[id as usize] =
-                top.abs_diff(bottom) > MAX_TRACK_LAYERS || (is_data && index >= MAX_FAN_OUT && bottom > 2);
+            let is_from_input = layout.graph.nodes[level.links[id as usize].edge.from.node as usize].kind()
+                == NodeKind::Input
+                && container == NONE;
+            is_far[id as usize] = top.abs_diff(bottom)
+                > if is_from_input { MAX_INPUT_TRACK_LAYERS } else { MAX_TRACK_LAYERS }
+                || (is_data && index >= MAX_FAN_OUT && bottom > 2);
             if !is_far[id as usize] && bottom > top + 1 && is_data {
                 let previous = if reached > top + 1 { bundle[index - 1] } else { NONE };
                 wishes.push((bottom - top, index, id, previous, reached..bottom));

@@ -28,7 +28,7 @@ pub const TEXT_INSET: i32 = 7;
 pub const TOGGLE_WIDTH: i32 = 16;
 
 /// Whole pixels: a large graph is taller than `f32` can count exactly.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub struct Point {
     pub x: i32,
@@ -113,6 +113,11 @@ byte_enum!(NodeKind {
 impl NodeKind {
     pub fn is_container(self) -> bool {
         matches!(self, Self::OpenOp | Self::OpenGroup | Self::Region | Self::Block)
+    }
+
+    /// Whether edges pass into it and out of it, rather than end at its border.
+    pub fn has_ports(self) -> bool {
+        self.is_container() && self != Self::Block
     }
 
     pub fn is_port(self) -> bool {

@@ -12,7 +12,7 @@ impl Scene {
             own.iter().map(|wire| wire.value).filter(|&value| value != NONE).collect();
         // A branch joins blocks, and stands for an edge from the last op of one to the first of the other.
         let block = self.nodes[node as usize].parent;
-        let branches = own.is_empty() || own.iter().any(|wire| wire.value == NONE && kind(wire.to) == NodeKind::Exit);
+        let branches = own.is_empty() && block != NONE && kind(block) == NodeKind::Block;
         let is_wanted = |wire: &&Wire| {
             let is_branch = branches && wire.value == NONE && ends(wire).0 == block;
             (ends(wire).0 == node || values.contains(&wire.value) || is_branch) && (!downstream || wire.has_arrow != 0)

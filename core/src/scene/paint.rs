@@ -147,6 +147,8 @@ impl Painter<'_> {
     /// All wires of one pen are one path.
     fn wires(&mut self, ids: impl Iterator<Item = u32>) {
         let mut batches: Vec<(Pen, Vec<Stroke>, Vec<Stroke>)> = Vec::new();
+        // Wires share the curves of their track, which would darken if drawn twice.
+        let mut curves = rustc_hash::FxHashSet::default();
         for wire in ids.map(|id| &self.scene.wires[id as usize]) {
             let pen = self.wire_pen(wire);
             let index = batches.iter().position(|batch| batch.0 == pen).unwrap_or_else(|| {
@@ -154,7 +156,7 @@ impl Painter<'_> {
                 batches.len() - 1
             });
             let (_, lines, arrows) = &mut batches[index];
-            self.trace(wire, lines);
+            self.trace(wire, &mut |piece| curves.insert((index, piece)), lines);
             if wire.has_arrow != 0 && self.look.scale >= MIN_SCALE_FOR_TITLES {
                 self.arrow(wire, arrows);
             }
@@ -171,7 +173,7 @@ impl Painter<'_> {
         self.at(point.x, point.y).map(|coordinate| coordinate + 0.5)
     }
 
-    fn trace(&self, wire: &Wire, out: &mut Vec<Stroke>) {
+    fn trace(&self, wire: &Wire, is_new: &mut dyn FnMut([Point; 2]) -> bool, out: &mut Vec<Stroke>) {
         let flow = usize::from(!self.scene.is_horizontal());
         let points = self.scene.points(wire);
         let mut heading = 1.0;
@@ -190,7 +192,7 @@ impl Painter<'_> {
                 first[flow] += (to[flow] - from[flow]) * 0.6;
                 second[flow] -= (to[flow] - from[flow]) * 0.6;
             }
-            out.push(Stroke::Curve([first, second, to]));
+            out.push(if is_new([pair[0], pair[1]]) { Stroke::Curve([first, second, to]) } else { Stroke::Move(to) });
         }
     }
 

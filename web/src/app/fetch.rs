@@ -84,7 +84,9 @@ impl App {
         match response.status() {
             200..300 => {}
             404 => {
-                return Err("there is no such file (404), or it is private. Links are fetched without your login".into());
+                return Err(
+                    "there is no such file (404), or it is private. Links are fetched without your login".into()
+                );
             }
             status @ (401 | 403) => {
                 return Err(format!("it needs a login ({status}), and links are fetched without one"));
