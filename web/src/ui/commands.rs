@@ -147,7 +147,8 @@ pub fn listen(app: App) {
         let chord = chord(&event);
         let is_for_text = is_typing(&event) && !matches!(&*chord, "Ctrl+O" | "Ctrl+F");
         let needs_file = !matches!(&*chord, "Ctrl+O" | "?");
-        if is_for_text || app.dialog.get_untracked().is_some() || (needs_file && !untrack(|| app.is_open())) {
+        let closes_menu = chord == "Escape" && matches!(document().query_selector(":popover-open"), Ok(Some(_)));
+ if is_for_text || closes_menu || app.dialog.get_untracked().is_some() || (needs_file && !untrack(|| app.is_open())) {
             return;
         }
         let command = COMMANDS.iter().find(|command| command.keys.contains(&&*chord)).map(|command| (command.run)(app));
