@@ -5,7 +5,7 @@ import { after, test } from 'node:test';
 import { serve } from '../../tools/serve.mjs';
 import { App, ROOT, launch } from './app.mjs';
 
-const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; connect-src *";
+const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; connect-src *";
 
 export const { url: site, server } = await serve(path.join(ROOT, 'dist'), { base: '/some/folder/', headers: { 'Content-Security-Policy': POLICY } });
 export const browser = await launch();

@@ -155,7 +155,7 @@ scenario('the outline filters, and the census runs queries', async (app) => {
 
 scenario('the view options change what is drawn', async (app) => {
   await app.example('network.mlir');
-  for (const [label, text] of [['Attributes', 'dilation'], ['Value names', '%stem 1×28×28×8'], ['Full op names', 'tosa.conv2d'], ['Fold constants', 'tosa.const']]) {
+  for (const [label, text] of [['Attributes', 'dilation'], ['Value names', '%stem 1×28×28×8'], ['Full op names', 'tosa.conv2d'], ['Fold constants', 'const']]) {
     assert.ok(!(await app.texts()).includes(text), text);
     await option(app, label);
     await app.click('Fit the graph');

@@ -21,7 +21,7 @@ use crate::scene::{Header, LABEL_HEIGHT, Label, NONE, NodeKind, Point, Rect, Run
 const NODE_GAP: i32 = 18;
 const TRACK_GAP: i32 = 11;
 /// Between layers; more where edges have far to go sideways.
-const MIN_LAYER_GAP: i32 = 20;
+const MIN_LAYER_GAP: i32 = 18;
 const MAX_LAYER_GAP: i32 = 64;
 /// Inside a container.
 const PADDING: i32 = 12;

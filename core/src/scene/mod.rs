@@ -22,7 +22,7 @@ pub const NONE: u32 = u32::MAX;
 
 pub const HEADER_HEIGHT: i32 = 20;
 pub const ROW_HEIGHT: i32 = 13;
-pub const LABEL_HEIGHT: i32 = 13;
+pub const LABEL_HEIGHT: i32 = 16;
 pub const TEXT_INSET: i32 = 7;
 /// The part of a header that holds the sign for opening or closing.
 pub const TOGGLE_WIDTH: i32 = 16;

@@ -214,7 +214,7 @@ impl Painter<'_> {
         let colour = self.look.shade(self.look.theme.faint_text, self.look.is(label.node, Mark::Dimmed));
         self.surface.text(
             self.scene.texts.get(label.text),
-            self.at(label.rect.x, label.rect.y + 10),
+            self.at(label.rect.x, label.rect.bottom() - 2),
             Font::Row,
             colour,
         );

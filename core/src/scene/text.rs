@@ -37,7 +37,7 @@ impl Font {
             '×' | '≈' => 59,
             _ => 100,
         };
-        let weight = if self.is_bold() { 110 } else { 100 };
+        let weight = if self.is_bold() { 114 } else { 100 };
         (text.chars().map(advance).sum::<i32>() * self.size() / 100 * weight / 100) + 1
     }
 }

@@ -2,6 +2,7 @@
 
 use super::overview::named_query;
 use super::{Details, Entry, Session, Target, constant};
+use crate::dialects::Category;
 use crate::diff::Change;
 use crate::graph::symbol_path;
 use crate::ir::{Op, Value};
@@ -134,7 +135,10 @@ fn op_details(op: Op<'_>) -> Details {
         kind: if op.is_scope() {
             format!("{}, {} ops", op.name(), op.descendants().len())
         } else {
-            op.facts().category().name().into()
+            Some(op.facts().category())
+                .filter(|&category| category != Category::Other)
+                .map_or("op", Category::name)
+                .into()
         },
         text: brief_text(op, MAX_TEXT),
         line: op.position().line,

@@ -100,6 +100,8 @@ messages! {
         pub selected_node: u32,
         /// The node to move to.
         pub revealed_node: u32,
+        /// For the source pane: that of the op to move to, or else of the selection; 0 if there is neither.
+        pub line: u32,
         pub details: Option<Details>,
     }
 

@@ -148,6 +148,7 @@ impl Session {
         let function = bookmark.view.find_function(ir);
         let selected_node = self.selection.and_then(|target| select::node(picture, ir, target)).unwrap_or(NONE);
         let is_of_selection = !matches!(action, Action::Run) && revealed.is_some() && selected_node != NONE;
+        let details = self.selection.and_then(|target| self.details(target));
         Ok(Shown {
             document,
             function: overview::function_entry(function),
@@ -167,7 +168,12 @@ impl Session {
             } else {
                 revealed.and_then(|op| picture.nodes_of(op).next()).unwrap_or(NONE)
             },
-            details: self.selection.and_then(|target| self.details(target)),
+            line: revealed
+                .filter(|_| !is_of_selection)
+                .map(|op| op.position().line)
+                .or(details.as_ref().map(|details| details.line))
+                .unwrap_or(0),
+            details,
             bookmark,
         })
     }

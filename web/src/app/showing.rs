@@ -169,12 +169,8 @@ impl App {
                 None => trail.clear(),
             });
         }
-        if let Some(line) = details
-            .as_ref()
-            .map(|details| details.line)
-            .filter(|&line| line > 0 && !matches!(action, Action::Reveal(Target::Line(_))))
-        {
-            set_if_changed(self.line, line);
+        if shown.line > 0 && !matches!(action, Action::Reveal(Target::Line(_))) {
+            set_if_changed(self.line, shown.line);
         }
         let is_new_place =
             bookmark.query != before.query || (bookmark.view.function != before.view.function && document.is_none());

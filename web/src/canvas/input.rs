@@ -142,6 +142,7 @@ impl Viewport {
             observer.observe(&elements[0]);
         }
         self.0.write_value().elements = Some(elements);
+        super::surface::load_fonts();
         let Ok(Some(dark)) = window().match_media("(prefers-color-scheme: dark)") else { return };
         let follow = move |is_dark: bool| {
             self.change(|state| (state.theme, state.minimap) = (if is_dark { Theme::DARK } else { Theme::LIGHT }, None))

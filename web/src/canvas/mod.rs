@@ -154,7 +154,9 @@ impl State {
         }
         if let Some(marks) = update.marks {
             let is_marked = |(id, node): &(usize, &Node)| {
-                marks.get(*id).map_or(node.change() != Change::Unchanged, |&mark| mark >= Mark::Holds as u8)
+                marks.get(*id).map_or(node.change() != Change::Unchanged, |&mark| {
+                    mark >= if node.kind().is_container() { Mark::Member } else { Mark::Holds } as u8
+                })
             };
             self.marked = self.scene().nodes.iter().enumerate().filter(is_marked).map(|(id, _)| id as u32).collect();
             (self.marks, self.minimap) = (marks, None);

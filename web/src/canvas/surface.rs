@@ -20,6 +20,16 @@ pub fn new_element() -> HtmlCanvasElement {
     leptos::prelude::document().create_element("canvas").unwrap_throw().unchecked_into()
 }
 
+/// Has the browser load the fonts, which would otherwise hold up the first graph.
+pub fn load_fonts() -> Option<()> {
+    let mut canvas = Canvas::of(&new_element(), [1, 1])?;
+    let characters: String = (' '..='~').chain("×≈‹›…−".chars()).collect();
+    [Font::Title, Font::Row, Font::RowName]
+        .into_iter()
+        .for_each(|font| canvas.text(&characters, [0.0; 2], font, Colour(0)));
+    Some(())
+}
+
 impl Canvas {
     /// Gives the element this size in device pixels.
     pub fn of(element: &HtmlCanvasElement, [width, height]: [u32; 2]) -> Option<Self> {

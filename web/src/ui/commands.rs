@@ -148,7 +148,11 @@ pub fn listen(app: App) {
         let is_for_text = is_typing(&event) && !matches!(&*chord, "Ctrl+O" | "Ctrl+F");
         let needs_file = !matches!(&*chord, "Ctrl+O" | "?");
         let closes_menu = chord == "Escape" && matches!(document().query_selector(":popover-open"), Ok(Some(_)));
- if is_for_text || closes_menu || app.dialog.get_untracked().is_some() || (needs_file && !untrack(|| app.is_open())) {
+        if is_for_text
+            || closes_menu
+            || app.dialog.get_untracked().is_some()
+            || (needs_file && !untrack(|| app.is_open()))
+        {
             return;
         }
         let command = COMMANDS.iter().find(|command| command.keys.contains(&&*chord)).map(|command| (command.run)(app));

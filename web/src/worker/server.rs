@@ -3,7 +3,7 @@
 use js_sys::{Array, Uint8Array};
 use mlirscope_core::input::{MAX_TEXT_BYTES, Refusal};
 use mlirscope_core::link;
-use mlirscope_core::session::{Reply, Session};
+use mlirscope_core::session::{Action, Reply, Request, Session};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageEvent};
 
@@ -12,7 +12,15 @@ use super::{Answer, Call, OTHER_FILE};
 /// A file is read in pieces, so that it is never in memory twice.
 const PIECE_BYTES: usize = 16 << 20;
 
+/// Runs the main path once while the user is still choosing a file, as a browser compiles each function on first use.
+fn warm_up() -> Result<Reply, String> {
+    let example = include_bytes!("../../../assets/examples/network.mlir");
+    let bookmark = link::Bookmark { query: "getAllDefinitions(isConstantOp(), 1)".into(), ..Default::default() };
+    Session::open(vec![(String::new(), example.into())])?.handle(Request::Show(bookmark, Action::Run), &mut Vec::new())
+}
+
 pub fn serve() {
+    _ = warm_up();
     let mut session = None;
     scope().set_onmessage(Some(&crate::browser::callback(move |event: MessageEvent| {
         let message: Array = event.data().unchecked_into();
