@@ -1,0 +1,206 @@
+//! Invariants of the picture, on seeded random programs.
+
+use mlirscope_core::graph::{Focus, Options, Picture, View};
+use mlirscope_core::ir::{Ir, OpId, OpSet, ValueId};
+use mlirscope_core::scene::{NONE, NodeKind, Point, Rect, Scene, WireKind};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+/// Turns a list of random numbers into a function with regions, several results, and blocks or cycles.
+struct Writer<'a> {
+    choices: std::slice::Iter<'a, u16>,
+    text: String,
+    names: usize,
+}
+
+impl Writer<'_> {
+    fn pick(&mut self, count: usize) -> usize {
+        self.choices.next().map_or(0, |&choice| choice as usize % count)
+    }
+
+    fn operand(&mut self, values: &[String]) -> String {
+        let reach = if self.pick(4) == 0 { values.len() } else { values.len().min(3) };
+        values[values.len() - 1 - self.pick(reach)].clone()
+    }
+
+    fn ops(&mut self, values: &mut Vec<String>, count: usize, depth: usize) {
+        for _ in 0..count {
+            self.names += 1;
+            let (name, a, b) = (format!("%v{}", self.names), self.operand(values), self.operand(values));
+            let place = format!("loc(\"net/part{}/sub{}/op\")", self.pick(3), self.pick(2));
+            match self.pick(if depth < 3 { 10 } else { 8 }) {
+                0 => self.text += &format!("{name} = arith.constant {}.0 : f32\n", self.names),
+                1 => self.text += &format!("{name}:3 = my.split {a} : (f32) -> (f32, tensor<100x200xi8>, f32) {place}\n"),
+                2 => {
+                    self.text += &format!("my.effect {a}, {b}\n");
+                    continue;
+                }
+                8 => {
+                    self.text += &format!("{name} = scf.for %i{0} = %n to %n step %n iter_args(%c{0} = {a}) -> f32 {{\n", self.names);
+                    self.body([&values[..], &[format!("%c{}", self.names)]].concat(), depth);
+                    self.text += &format!("}} {place}\n");
+                }
+                9 => {
+                    self.text += &format!("{name} = scf.if {a} -> f32 {{\n");
+                    self.body(values.clone(), depth);
+                    self.text += "} else {\n";
+                    self.body(values.clone(), depth);
+                    self.text += "}\n";
+                }
+                width => self.text += &format!("{name} = my.{} {a}, {b} : (f32, f32) -> f32 {place}\n", "op".repeat(width)),
+            }
+            let is_group = self.text.lines().last().is_some_and(|line| line.contains("my.split"));
+            values.extend(if is_group { vec![format!("{name}#0"), format!("{name}#2")] } else { vec![name] });
+        }
+    }
+
+    fn body(&mut self, mut values: Vec<String>, depth: usize) {
+        let count = self.pick(5);
+        self.ops(&mut values, count, depth + 1);
+        let yielded = self.operand(&values);
+        self.text += &format!("scf.yield {yielded} : f32\n");
+    }
+}
+
+fn program(choices: &[u16]) -> Ir {
+    let mut writer = Writer { choices: choices.iter(), text: "func.func @f(%x: f32, %y: f32, %n: index) {\n".into(), names: 0 };
+    let mut values = vec!["%x".to_owned(), "%y".to_owned()];
+    let blocks = [1, 1, 1, 7][writer.pick(4)];
+    if writer.pick(4) == 0 {
+        values.push("%late".into());
+    }
+    for block in 1..=blocks {
+        writer.ops(&mut values, choices.len() / 8 / blocks, 0);
+        if block < blocks {
+            let (condition, other) = (writer.operand(&values), 1 + writer.pick(blocks - 1));
+            writer.text += &format!("cf.cond_br {condition}, ^bb{block}, ^bb{other}\n^bb{block}:\n");
+        }
+    }
+    let last = writer.operand(&values);
+    let ir = Ir::from_text(&format!("{}%late = my.delay {last} : (f32) -> f32\nreturn %late, {last} : f32, f32\n}}", writer.text)).unwrap();
+    assert_eq!(ir.problems(), []);
+    ir
+}
+
+fn overlap(a: Rect, b: Rect) -> bool {
+    a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
+}
+
+fn check_geometry(scene: &Scene) {
+    let parent = |node: u32| scene.nodes[node as usize].parent;
+    let nodes = scene.nodes.iter().filter(|node| !node.kind().is_port()).map(|node| (node.parent, node.rect));
+    let boxes: Vec<_> = nodes.chain(scene.labels.iter().map(|label| (parent(label.node), label.rect))).collect();
+    for (index, &(container, rect)) in boxes.iter().enumerate() {
+        let frame = scene.nodes.get(container as usize);
+        let outer = frame.map_or(scene.header.bounds, |frame| frame.rect);
+        assert_eq!(outer.union(rect), outer, "{rect:?} sticks out of its container");
+        assert!(frame.is_none_or(|frame| !overlap(frame.face_rect(), rect)), "{rect:?} covers a header");
+        assert_eq!(boxes[..index].iter().find(|other| other.0 == container && overlap(other.1, rect)), None, "{rect:?} is covered");
+    }
+    for wire in &scene.wires {
+        let points = scene.points(wire);
+        assert!(scene.nodes[wire.from as usize].rect.touches(Rect::at(points[0])), "a wire starts off its node");
+        assert!(scene.nodes[wire.to as usize].rect.touches(Rect::at(points[points.len() - 1])), "a wire ends off its node");
+        // A piece stays within the box of its two ends.
+        for piece in points.windows(2).map(|pair| Rect::at(pair[0]).union(Rect::at(pair[1]))) {
+            assert_eq!(boxes.iter().find(|other| other.0 == parent(wire.from) && overlap(other.1, piece)), None, "{piece:?} is crossed");
+        }
+    }
+}
+
+/// Every operand is an arrow with its value into its op, or is folded; and no arrow is anything else.
+fn check_edges(ir: &Ir, scene: &Scene) {
+    let arrows = || scene.wires.iter().filter(|wire| wire.has_arrow != 0 && wire.kind() == WireKind::Data);
+    for (node, id) in scene.nodes.iter().zip(0..).filter(|(node, _)| node.kind() == NodeKind::Op) {
+        let op = ir.op(OpId(node.op));
+        let is_drawn = |value: &mlirscope_core::ir::Value| value.defining_op().is_none_or(|source| source.name() != "arith.constant");
+        let mut wanted: Vec<_> = op.operands().filter(is_drawn).map(|value| value.id.0).collect();
+        let mut drawn: Vec<_> = arrows().filter(|wire| wire.to == id).map(|wire| wire.value).collect();
+        wanted.sort();
+        drawn.sort();
+        assert_eq!(drawn, wanted, "{}", op.text());
+    }
+    for wire in scene.wires.iter().filter(|wire| wire.value != NONE) {
+        let (from, value) = (&scene.nodes[wire.from as usize], ir.value(ValueId(wire.value)));
+        let gives = |op: mlirscope_core::ir::Op| value.defining_op() == Some(op) || op.yielded_results().any(|(_, result)| result == value);
+        assert!(from.value == wire.value || from.kind() == NodeKind::Region || gives(ir.op(OpId(from.op))), "{} comes from elsewhere", value.name());
+    }
+}
+
+fn scene_of(text: &str) -> Scene {
+    Picture::new(Ir::from_text(text).unwrap().largest_function(), &View::default(), None, None).scene
+}
+
+fn centre_of(scene: &Scene, title: &str) -> Point {
+    scene.nodes.iter().find(|node| scene.title(node) == title).unwrap().rect.centre()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn nothing_overlaps_and_every_edge_is_true(choices in prop::collection::vec(any::<u16>(), 0..1200), horizontal: bool, value_names: bool) {
+        let ir = program(&choices);
+        let view = View { options: Options { horizontal, value_names, ..Options::default() }, ..View::default() };
+        let picture = || Picture::new(ir.largest_function(), &view, None, None).scene;
+        let scene = picture();
+        check_geometry(&scene);
+        check_edges(&ir, &scene);
+        prop_assert!(scene.as_buffers() == picture().as_buffers());
+    }
+
+    #[test]
+    fn nothing_overlaps_when_grouped_focused_or_closed(choices in prop::collection::vec(any::<u16>(), 0..800), horizontal: bool, is_focused: bool) {
+        let ir = program(&choices);
+        let mut view = View { options: Options { horizontal, other_grouping: true, ..Options::default() }, ..View::default() };
+        view.focus = if is_focused { Focus::Matches } else { Focus::Everything };
+        let shown = is_focused.then(|| OpSet::select(&ir, |op| op.id.0 % 3 > 0));
+        for round in 0..3 {
+            let scene = Picture::new(ir.largest_function(), &view, shown.as_ref(), None).scene;
+            check_geometry(&scene);
+            let toggles = scene.nodes.iter().filter(|node| node.kind().can_toggle()).skip(round % 2).step_by(2);
+            toggles.for_each(|node| view.toggle(scene.texts.get(node.link)));
+        }
+    }
+}
+
+#[test]
+fn the_main_chain_is_straight_and_operands_run_left_to_right() {
+    let scene = scene_of("my.func @f(%x: f32) {\n%l = my.left\n%r = my.right\n%a = my.a %x\n%b = my.b %a\n%c = my.c %l, %b, %r\n%d = my.d %c, %a\n}");
+    let x = |title| centre_of(&scene, title).x;
+    assert_eq!([x("a"), x("b"), x("c"), x("d")], [x("%x"); 4]);
+    assert!(x("left") < x("b") && x("b") < x("right"));
+    assert_eq!(centre_of(&scene, "left").y, centre_of(&scene, "b").y, "a source sits just above its user");
+    assert_eq!(scene.title(&scene.nodes[scene.header.start as usize]), "%x");
+}
+
+#[test]
+fn a_training_graph_takes_linear_room() {
+    let count = 2000;
+    let forward: String = (0..count).map(|i| format!("%f{} = my.forward %f{i}\n", i + 1)).collect();
+    let backward: String = (0..count).map(|i| format!("%f{} = my.backward %f{}, %f{}\n", count + i + 1, count + i, count - i)).collect();
+    let scene = scene_of(&format!("my.func @f(%f0: f32) {{\n{forward}{backward}}}"));
+    assert!(scene.points.len() < 30 * count && scene.header.bounds.width < 800);
+    assert!(scene.nodes.iter().filter(|node| node.kind() == NodeKind::Stub).all(|stub| stub.link != NONE));
+}
+
+#[test]
+fn a_loop_has_a_back_edge_and_its_exit_below_it() {
+    let scene = scene_of(include_str!("../../assets/examples/branches.mlir"));
+    let back_edges: Vec<_> = scene.wires.iter().filter(|wire| wire.kind() == WireKind::BackBranch).collect();
+    let title = |node: u32| scene.title(&scene.nodes[node as usize]);
+    assert_eq!(back_edges.iter().map(|wire| (title(wire.from), title(wire.to))).collect::<Vec<_>>(), [("^count", "^test")]);
+    assert!(centre_of(&scene, "^done").y > centre_of(&scene, "^count").y);
+}
+
+#[test]
+fn loop_arguments_and_yields_are_wired_to_operands_and_results() {
+    let scene = scene_of(include_str!("../../assets/examples/loops.mlir"));
+    let users = |title: &str| {
+        let node = scene.nodes.iter().rposition(|node| scene.title(node) == title).unwrap();
+        scene.neighbours(node as u32, true).into_iter().map(|id| scene.title(&scene.nodes[id as usize])).collect::<Vec<_>>()
+    };
+    assert_eq!(users("negf"), ["%so_far"]);
+    assert_eq!(users("yield"), ["return"]);
+    assert_eq!(users("%matrix"), ["load"]);
+}
