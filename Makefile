@@ -1,13 +1,14 @@
 # Each target installs what it needs. Tools built from source go to $(TOOLS), which outlives `cargo clean`.
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mlirscope
 PORT ?= 8080
+DATA ?= ../shared
 export TOOLS
 export PATH := $(TOOLS)/bin:$(CURDIR)/node_modules/.bin:$(PATH)
 
 # Without this, a build of the command would build the site again; it takes the one in dist/.
 CARGO_QUICK := --locked --no-default-features
 
-.PHONY: serve dist test lint docs bench package web-tools
+.PHONY: serve dist test lint conformance docs bench package web-tools
 
 serve: dist
 	node tools/serve.mjs dist $(PORT)
@@ -34,17 +35,23 @@ lint: node_modules
 	eslint .
 	ruff check --no-cache tests
 
+# Checks against the reference tools, on the corpus in DATA.
+conformance: dist
+	tools/install.sh chromium mlir
+	cargo build --profile quick $(CARGO_QUICK)
+	tests/conformance.sh $(DATA) target/quick/mlirscope
+
 # The matcher reference and the pictures.
 docs: dist
 	tools/install.sh chromium
 	UPDATE_DOCS=1 cargo test --locked -p mlirscope-core --test queries reference_page
 	node tools/screenshots.mjs
 
-# MODELS is a folder with the benchmark's models; docs/performance.md lists them.
+# DATA is a folder with the benchmark's models and its timer; docs/performance.md describes it.
 bench: dist
 	tools/install.sh chromium references
 	cargo build --release $(CARGO_QUICK)
-	node tests/bench/run.mjs $(or $(MODELS),../shared/models) $(TOOLS)
+	node tests/bench/run.mjs $(DATA) $(TOOLS) $(ONLY)
 
 # The command's package carries the built site.
 package: dist

@@ -30,13 +30,18 @@ impl Writer<'_> {
             let place = format!("loc(\"net/part{}/sub{}/op\")", self.pick(3), self.pick(2));
             match self.pick(if depth < 3 { 10 } else { 8 }) {
                 0 => self.text += &format!("{name} = arith.constant {}.0 : f32\n", self.names),
-                1 => self.text += &format!("{name}:3 = my.split {a} : (f32) -> (f32, tensor<100x200xi8>, f32) {place}\n"),
+                1 => {
+                    self.text += &format!("{name}:3 = my.split {a} : (f32) -> (f32, tensor<100x200xi8>, f32) {place}\n")
+                }
                 2 => {
                     self.text += &format!("my.effect {a}, {b}\n");
                     continue;
                 }
                 8 => {
-                    self.text += &format!("{name} = scf.for %i{0} = %n to %n step %n iter_args(%c{0} = {a}) -> f32 {{\n", self.names);
+                    self.text += &format!(
+                        "{name} = scf.for %i{0} = %n to %n step %n iter_args(%c{0} = {a}) -> f32 {{\n",
+                        self.names
+                    );
                     self.body([&values[..], &[format!("%c{}", self.names)]].concat(), depth);
                     self.text += &format!("}} {place}\n");
                 }
@@ -47,7 +52,9 @@ impl Writer<'_> {
                     self.body(values.clone(), depth);
                     self.text += "}\n";
                 }
-                width => self.text += &format!("{name} = my.{} {a}, {b} : (f32, f32) -> f32 {place}\n", "op".repeat(width)),
+                width => {
+                    self.text += &format!("{name} = my.{} {a}, {b} : (f32, f32) -> f32 {place}\n", "op".repeat(width))
+                }
             }
             let is_group = self.text.lines().last().is_some_and(|line| line.contains("my.split"));
             values.extend(if is_group { vec![format!("{name}#0"), format!("{name}#2")] } else { vec![name] });
@@ -63,7 +70,8 @@ impl Writer<'_> {
 }
 
 fn program(choices: &[u16]) -> Ir {
-    let mut writer = Writer { choices: choices.iter(), text: "func.func @f(%x: f32, %y: f32, %n: index) {\n".into(), names: 0 };
+    let mut writer =
+        Writer { choices: choices.iter(), text: "func.func @f(%x: f32, %y: f32, %n: index) {\n".into(), names: 0 };
     let mut values = vec!["%x".to_owned(), "%y".to_owned()];
     let blocks = [1, 1, 1, 7][writer.pick(4)];
     if writer.pick(4) == 0 {
@@ -77,7 +85,11 @@ fn program(choices: &[u16]) -> Ir {
         }
     }
     let last = writer.operand(&values);
-    let ir = Ir::from_text(&format!("{}%late = my.delay {last} : (f32) -> f32\nreturn %late, {last} : f32, f32\n}}", writer.text)).unwrap();
+    let ir = Ir::from_text(&format!(
+        "{}%late = my.delay {last} : (f32) -> f32\nreturn %late, {last} : f32, f32\n}}",
+        writer.text
+    ))
+    .unwrap();
     assert_eq!(ir.problems(), []);
     ir
 }
@@ -95,15 +107,26 @@ fn check_geometry(scene: &Scene) {
         let outer = frame.map_or(scene.header.bounds, |frame| frame.rect);
         assert_eq!(outer.union(rect), outer, "{rect:?} sticks out of its container");
         assert!(frame.is_none_or(|frame| !overlap(frame.face_rect(), rect)), "{rect:?} covers a header");
-        assert_eq!(boxes[..index].iter().find(|other| other.0 == container && overlap(other.1, rect)), None, "{rect:?} is covered");
+        assert_eq!(
+            boxes[..index].iter().find(|other| other.0 == container && overlap(other.1, rect)),
+            None,
+            "{rect:?} is covered"
+        );
     }
     for wire in &scene.wires {
         let points = scene.points(wire);
         assert!(scene.nodes[wire.from as usize].rect.touches(Rect::at(points[0])), "a wire starts off its node");
-        assert!(scene.nodes[wire.to as usize].rect.touches(Rect::at(points[points.len() - 1])), "a wire ends off its node");
+        assert!(
+            scene.nodes[wire.to as usize].rect.touches(Rect::at(points[points.len() - 1])),
+            "a wire ends off its node"
+        );
         // A piece stays within the box of its two ends.
         for piece in points.windows(2).map(|pair| Rect::at(pair[0]).union(Rect::at(pair[1]))) {
-            assert_eq!(boxes.iter().find(|other| other.0 == parent(wire.from) && overlap(other.1, piece)), None, "{piece:?} is crossed");
+            assert_eq!(
+                boxes.iter().find(|other| other.0 == parent(wire.from) && overlap(other.1, piece)),
+                None,
+                "{piece:?} is crossed"
+            );
         }
     }
 }
@@ -113,7 +136,9 @@ fn check_edges(ir: &Ir, scene: &Scene) {
     let arrows = || scene.wires.iter().filter(|wire| wire.has_arrow != 0 && wire.kind() == WireKind::Data);
     for (node, id) in scene.nodes.iter().zip(0..).filter(|(node, _)| node.kind() == NodeKind::Op) {
         let op = ir.op(OpId(node.op));
-        let is_drawn = |value: &mlirscope_core::ir::Value| value.defining_op().is_none_or(|source| source.name() != "arith.constant");
+        let is_drawn = |value: &mlirscope_core::ir::Value| {
+            value.defining_op().is_none_or(|source| source.name() != "arith.constant")
+        };
         let mut wanted: Vec<_> = op.operands().filter(is_drawn).map(|value| value.id.0).collect();
         let mut drawn: Vec<_> = arrows().filter(|wire| wire.to == id).map(|wire| wire.value).collect();
         wanted.sort();
@@ -122,8 +147,14 @@ fn check_edges(ir: &Ir, scene: &Scene) {
     }
     for wire in scene.wires.iter().filter(|wire| wire.value != NONE) {
         let (from, value) = (&scene.nodes[wire.from as usize], ir.value(ValueId(wire.value)));
-        let gives = |op: mlirscope_core::ir::Op| value.defining_op() == Some(op) || op.yielded_results().any(|(_, result)| result == value);
-        assert!(from.value == wire.value || from.kind() == NodeKind::Region || gives(ir.op(OpId(from.op))), "{} comes from elsewhere", value.name());
+        let gives = |op: mlirscope_core::ir::Op| {
+            value.defining_op() == Some(op) || op.yielded_results().any(|(_, result)| result == value)
+        };
+        assert!(
+            from.value == wire.value || from.kind() == NodeKind::Region || gives(ir.op(OpId(from.op))),
+            "{} comes from elsewhere",
+            value.name()
+        );
     }
 }
 
@@ -166,7 +197,9 @@ proptest! {
 
 #[test]
 fn the_main_chain_is_straight_and_operands_run_left_to_right() {
-    let scene = scene_of("my.func @f(%x: f32) {\n%l = my.left\n%r = my.right\n%a = my.a %x\n%b = my.b %a\n%c = my.c %l, %b, %r\n%d = my.d %c, %a\n}");
+    let scene = scene_of(
+        "my.func @f(%x: f32) {\n%l = my.left\n%r = my.right\n%a = my.a %x\n%b = my.b %a\n%c = my.c %l, %b, %r\n%d = my.d %c, %a\n}",
+    );
     let x = |title| centre_of(&scene, title).x;
     assert_eq!([x("a"), x("b"), x("c"), x("d")], [x("%x"); 4]);
     assert!(x("left") < x("b") && x("b") < x("right"));
@@ -178,7 +211,8 @@ fn the_main_chain_is_straight_and_operands_run_left_to_right() {
 fn a_training_graph_takes_linear_room() {
     let count = 2000;
     let forward: String = (0..count).map(|i| format!("%f{} = my.forward %f{i}\n", i + 1)).collect();
-    let backward: String = (0..count).map(|i| format!("%f{} = my.backward %f{}, %f{}\n", count + i + 1, count + i, count - i)).collect();
+    let backward: String =
+        (0..count).map(|i| format!("%f{} = my.backward %f{}, %f{}\n", count + i + 1, count + i, count - i)).collect();
     let scene = scene_of(&format!("my.func @f(%f0: f32) {{\n{forward}{backward}}}"));
     assert!(scene.points.len() < 30 * count && scene.header.bounds.width < 800);
     assert!(scene.nodes.iter().filter(|node| node.kind() == NodeKind::Stub).all(|stub| stub.link != NONE));
@@ -189,7 +223,10 @@ fn a_loop_has_a_back_edge_and_its_exit_below_it() {
     let scene = scene_of(include_str!("../../assets/examples/branches.mlir"));
     let back_edges: Vec<_> = scene.wires.iter().filter(|wire| wire.kind() == WireKind::BackBranch).collect();
     let title = |node: u32| scene.title(&scene.nodes[node as usize]);
-    assert_eq!(back_edges.iter().map(|wire| (title(wire.from), title(wire.to))).collect::<Vec<_>>(), [("^count", "^test")]);
+    assert_eq!(
+        back_edges.iter().map(|wire| (title(wire.from), title(wire.to))).collect::<Vec<_>>(),
+        [("^count", "^test")]
+    );
     assert!(centre_of(&scene, "^done").y > centre_of(&scene, "^count").y);
 }
 
@@ -198,7 +235,11 @@ fn loop_arguments_and_yields_are_wired_to_operands_and_results() {
     let scene = scene_of(include_str!("../../assets/examples/loops.mlir"));
     let users = |title: &str| {
         let node = scene.nodes.iter().rposition(|node| scene.title(node) == title).unwrap();
-        scene.neighbours(node as u32, true).into_iter().map(|id| scene.title(&scene.nodes[id as usize])).collect::<Vec<_>>()
+        scene
+            .neighbours(node as u32, true)
+            .into_iter()
+            .map(|id| scene.title(&scene.nodes[id as usize]))
+            .collect::<Vec<_>>()
     };
     assert_eq!(users("negf"), ["%so_far"]);
     assert_eq!(users("yield"), ["return"]);

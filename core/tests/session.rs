@@ -17,8 +17,20 @@ fn show(session: &mut Session, bookmark: Bookmark, action: Action) -> Shown {
 #[test]
 fn a_link_keeps_the_whole_bookmark() {
     let options = Options { horizontal: true, unfolded_constants: true, ..Options::default() };
-    let view = View { function: "3:1".into(), toggled: vec!["4:8".into(), "g0a1b2c3d".into()], focus: Focus::Matches, around: vec!["5:2".into()], options };
-    let bookmark = Bookmark { query: "hasText(\"a+b & ü #%\")".into(), view, selection: "4:8/1".into(), dump: Some(4), baseline: Some(0) };
+    let view = View {
+        function: "3:1".into(),
+        toggled: vec!["4:8".into(), "g0a1b2c3d".into()],
+        focus: Focus::Matches,
+        around: vec!["5:2".into()],
+        options,
+    };
+    let bookmark = Bookmark {
+        query: "hasText(\"a+b & ü #%\")".into(),
+        view,
+        selection: "4:8/1".into(),
+        dump: Some(4),
+        baseline: Some(0),
+    };
     for origin in [
         Origin::Unshared,
         Origin::Address { url: "https://example.com/a%20b.mlir?x=1&q=2".into(), watch: false },
@@ -38,9 +50,16 @@ fn a_typed_address_becomes_that_of_the_text() {
         ("https://example.com/a+b.mlir?sig=x%2Fy&expires=1", "https://example.com/a+b.mlir?sig=x%2Fy&expires=1"),
     ] {
         let link = Link::parse(&format!("#src={typed}&q=isZero()")).unwrap();
-        assert_eq!((link.origin, &*link.bookmark.query), (Origin::Address { url: fetched.into(), watch: false }, "isZero()"));
+        assert_eq!(
+            (link.origin, &*link.bookmark.query),
+            (Origin::Address { url: fetched.into(), watch: false }, "isZero()")
+        );
     }
-    assert!(["file:///a.mlir", "//example.com/a", "https://me:pw@example.com/a"].iter().all(|url| Link::parse(&format!("src={url}")).is_err()));
+    assert!(
+        ["file:///a.mlir", "//example.com/a", "https://me:pw@example.com/a"]
+            .iter()
+            .all(|url| Link::parse(&format!("src={url}")).is_err())
+    );
 }
 
 #[test]
@@ -53,8 +72,15 @@ fn every_cut_of_packed_ir_is_noticed() {
 
 #[test]
 fn a_bookmark_that_does_not_fit_the_file_shows_the_default() {
-    let view = View { function: "999:1".into(), toggled: vec!["x".into()], focus: Focus::Changes, around: vec!["0:0".into()], ..View::default() };
-    let bookmark = Bookmark { query: "isZero(".into(), view, selection: "4:3/99".into(), dump: Some(99), baseline: Some(99) };
+    let view = View {
+        function: "999:1".into(),
+        toggled: vec!["x".into()],
+        focus: Focus::Changes,
+        around: vec!["0:0".into()],
+        ..View::default()
+    };
+    let bookmark =
+        Bookmark { query: "isZero(".into(), view, selection: "4:3/99".into(), dump: Some(99), baseline: Some(99) };
     let shown = show(&mut open(include_str!("../../assets/examples/branches.mlir")), bookmark, Action::Restore);
     assert_eq!((&*shown.function.label, shown.details, shown.query_error.is_some()), ("@collatz", None, true));
 }
@@ -71,24 +97,39 @@ fn functions_of_one_name_in_different_chunks_stay_apart() {
 #[test]
 fn constants_give_figures_and_npy() {
     for (constant, figures, descr, data) in [
-        ("dense<[0x7E00, 0x7C00, 0.0, -2.0]> : tensor<4xf16>", "4 -2 0 1 1 1", "'<f2'", &[0, 0x7e, 0, 0x7c, 0, 0, 0, 0xc0][..]),
+        (
+            "dense<[0x7E00, 0x7C00, 0.0, -2.0]> : tensor<4xf16>",
+            "4 -2 0 1 1 1",
+            "'<f2'",
+            &[0, 0x7e, 0, 0x7c, 0, 0, 0, 0xc0][..],
+        ),
         ("dense<-3> : tensor<2x2xi8>", "4 -3 -3 0 0 0", "'<i1'", &[253; 4]),
         ("sparse<[[1, 0]], [7]> : tensor<2x2xui8>", "4 0 7 3 0 0", "'<u1'", &[0, 0, 7, 0]),
         ("dense<\"0x803F\"> : tensor<1xbf16>", "1 1 1 0 0 0", "'<f4'", &[0, 0, 0x80, 0x3f]),
     ] {
         let mut session = open(&format!("%c = arith.constant {constant}"));
-        let statistics = show(&mut session, Bookmark::default(), Action::Select(Target::Op(OpId(1)))).details.unwrap().statistics.unwrap();
+        let statistics = show(&mut session, Bookmark::default(), Action::Select(Target::Op(OpId(1))))
+            .details
+            .unwrap()
+            .statistics
+            .unwrap();
         assert_eq!(statistics.figures.into_iter().map(|(_, figure)| figure).collect::<Vec<_>>().join(" "), figures);
         let mut npy = Vec::new();
         session.handle(Request::Npy(OpId(1)), &mut npy).unwrap();
-        assert!(String::from_utf8_lossy(&npy).contains(descr) && npy.ends_with(data) && (npy.len() - data.len()) % 64 == 0, "{constant}");
+        assert!(
+            String::from_utf8_lossy(&npy).contains(descr) && npy.ends_with(data) && (npy.len() - data.len()) % 64 == 0,
+            "{constant}"
+        );
     }
 }
 
 #[test]
 fn a_query_over_time_counts_the_whole_program_although_dumps_show_one_function() {
-    let dump = |name: &str, op: &str| format!("// -----// IR Dump After P (p) //----- //\nfunc.func @{name}() {{\n{op}\nreturn\n}}\n");
-    let mut session = open(&[dump("a", "my.x"), dump("b", "my.y"), dump("b", "my.x"), dump("a", "my.y"), dump("b", "my.y")].concat());
+    let dump = |name: &str, op: &str| {
+        format!("// -----// IR Dump After P (p) //----- //\nfunc.func @{name}() {{\n{op}\nreturn\n}}\n")
+    };
+    let mut session =
+        open(&[dump("a", "my.x"), dump("b", "my.y"), dump("b", "my.x"), dump("a", "my.y"), dump("b", "my.y")].concat());
     let counts = session.handle(Request::Counts("hasOpName(\"my.x\")".into(), 0), &mut Vec::new());
     assert_eq!(counts, Ok(Reply::Counts(vec![1, 1, 2, 1, 0])));
 }

@@ -161,8 +161,10 @@ impl<'a> Faces<'a> {
         for (index, value) in op.operands().enumerate().filter(|&(_, value)| is_folded(value)) {
             self.folded(op.operand_name(index).map_or_else(|| index.to_string().into(), Cow::Borrowed), value);
         }
-        let is_shown = |name: &str| {
-            !matches!(name, "sym_name" | "callee" | "function_type") && !(name == "value" && op.has(Trait::Constant))
+        let is_shown = |name: &str| match name {
+            "sym_name" | "callee" | "function_type" => false,
+            "value" => !op.has(Trait::Constant),
+            _ => true,
         };
         for attribute in op
             .written_attributes()

@@ -43,7 +43,7 @@ impl Relation {
     }
 
     /// Where the placed columns on its left put `column`.
-    fn from_left<'a>(&'a self, column: u32, xs: &'a [Option<i32>]) -> impl Iterator<Item = i32> {
+    fn by_those_left<'a>(&'a self, column: u32, xs: &'a [Option<i32>]) -> impl Iterator<Item = i32> {
         self.by_right
             .of(column)
             .iter()
@@ -51,7 +51,7 @@ impl Relation {
             .filter_map(|pair| Some(xs[pair.left as usize]? + pair.by))
     }
 
-    fn from_right<'a>(&'a self, column: u32, xs: &'a [Option<i32>]) -> impl Iterator<Item = i32> {
+    fn by_those_right<'a>(&'a self, column: u32, xs: &'a [Option<i32>]) -> impl Iterator<Item = i32> {
         self.by_left
             .of(column)
             .iter()
@@ -87,7 +87,10 @@ pub fn place_slots(level: &mut Level, tracks: &Tracks, layers: &Layers, ranking:
             let column = order[if pass % 2 == 0 { index } else { order.len() - 1 - index }];
             wishes.clear();
             wishes.extend(
-                pulls.from_left(column, &xs).chain(pulls.from_right(column, &xs)).filter(|_| Some(column) != spine),
+                pulls
+                    .by_those_left(column, &xs)
+                    .chain(pulls.by_those_right(column, &xs))
+                    .filter(|_| Some(column) != spine),
             );
             wishes.sort_unstable();
             // Anywhere between the two middle wishes is as good; staying put keeps the picture tight.
@@ -96,7 +99,7 @@ pub fn place_slots(level: &mut Level, tracks: &Tracks, layers: &Layers, ranking:
             else {
                 continue;
             };
-            let (least, most) = (spacing.from_left(column, &xs).max(), spacing.from_right(column, &xs).min());
+            let (least, most) = (spacing.by_those_left(column, &xs).max(), spacing.by_those_right(column, &xs).min());
             xs[column as usize] = xs[column as usize]
                 .map(|x| x.clamp(low, high).max(least.unwrap_or(i32::MIN)).min(most.unwrap_or(i32::MAX)));
         }
@@ -180,14 +183,14 @@ fn pack(spacing: &Relation, order: &[u32], spine: Option<u32>) -> Vec<Option<i32
     let mut xs = vec![None; order.len()];
     spine.into_iter().for_each(|spine| xs[spine as usize] = Some(0));
     for &column in order {
-        xs[column as usize] = xs[column as usize].or_else(|| spacing.from_left(column, &xs).max());
+        xs[column as usize] = xs[column as usize].or_else(|| spacing.by_those_left(column, &xs).max());
     }
     for &column in order.iter().rev() {
-        xs[column as usize] = xs[column as usize].or_else(|| spacing.from_right(column, &xs).min());
+        xs[column as usize] = xs[column as usize].or_else(|| spacing.by_those_right(column, &xs).min());
     }
     // What is left has nothing placed on its right.
     for &column in order {
-        xs[column as usize] = xs[column as usize].or_else(|| spacing.from_left(column, &xs).max()).or(Some(0));
+        xs[column as usize] = xs[column as usize].or_else(|| spacing.by_those_left(column, &xs).max()).or(Some(0));
     }
     xs
 }

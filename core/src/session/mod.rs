@@ -17,7 +17,7 @@ use std::rc::Rc;
 pub use messages::*;
 
 use crate::diff::{Change, Diff, State, Timeline};
-use crate::graph::{Focus, Picture, View, find_op, function_key};
+use crate::graph::{Focus, Picture, View, find_op, function_key, op_key};
 use crate::input::{Refusal, Source, pass_order};
 use crate::ir::{Op, OpId, OpSet};
 use crate::link::{self, Bookmark};
@@ -248,6 +248,10 @@ impl Session {
     fn lay_out(&mut self, view: &mut View, is_stale: bool) -> bool {
         let function = view.find_function(&self.state.ir);
         view.function = function_key(function);
+        // A link holds the text without its timestamps and colour codes, so the columns in its keys may be off.
+        for key in &mut view.toggled {
+            *key = find_op(&self.state.ir, key).map_or(key.clone(), op_key);
+        }
         if !is_stale && self.picture.as_ref().is_some_and(|(last, _)| last == view) {
             return false;
         }
@@ -295,7 +299,7 @@ impl Session {
                 view.focus != Focus::Everything && picture.nodes_of(op).next().is_none() && !op.is_scope();
             match picture.hider(op).map(String::from) {
                 Some(key) => view.toggle(&key),
-                None if is_left_out && !has_scene => view.around.push(crate::graph::op_key(op)),
+                None if is_left_out && !has_scene => view.around.push(op_key(op)),
                 None => break,
             }
             has_scene |= self.lay_out(view, false);

@@ -16,11 +16,11 @@ fn fragment() -> String {
     window().location().hash().unwrap_or_default()
 }
 
-fn write(link: &Link, is_new_entry: bool) {
+fn write(link: &Link, opening: f64, is_new_entry: bool) {
     let (Ok(history), Ok(address)) = (window().history(), window().location().href()) else { return };
     let (page, fragment) = (address.split('#').next().unwrap_or_default(), link.fragment());
     let url = if fragment.is_empty() { page.into() } else { format!("{page}#{fragment}") };
-    let state = JsValue::from(OPENING.get());
+    let state = JsValue::from(opening);
     // Browsers refuse when this comes too often; the next change catches up.
     _ = match is_new_entry {
         true => history.push_state_with_url(&state, "", Some(&url)),
@@ -67,16 +67,20 @@ impl App {
         OPENING.set(js_sys::Math::random());
         let leaves_link =
             Link::parse(&fragment()).is_ok_and(|link| link.origin != Origin::Unshared && link.origin != *origin);
-        write(&Link { origin: origin.clone(), bookmark: Bookmark::default() }, leaves_link);
+        write(&Link { origin: origin.clone(), bookmark: Bookmark::default() }, OPENING.get(), leaves_link);
     }
 
     pub(super) fn write_address(self, is_new_entry: bool) {
-        write(&Link { origin: self.origin.get_untracked(), bookmark: self.bookmark.get_untracked() }, is_new_entry);
+        write(
+            &Link { origin: self.origin.get_untracked(), bookmark: self.bookmark.get_untracked() },
+            OPENING.get(),
+            is_new_entry,
+        );
     }
 
     /// Puts a link in the address bar, and returns it. `is_of_open_file` is false for a link to a slice.
     pub fn publish(self, link: Link, is_of_open_file: bool) -> String {
-        write(&link, true);
+        write(&link, if is_of_open_file { OPENING.get() } else { js_sys::Math::random() }, true);
         if is_of_open_file {
             self.origin.set(link.origin);
         }

@@ -40,7 +40,10 @@ impl App {
             let is_own = Url::new(&url).is_ok_and(|url| Ok(url.origin()) == window().location().origin());
             let is_wanted =
                 || self.origin.with_untracked(|open| *open == origin) || self.document.with_untracked(Option::is_none);
-            while watch && is_own {
+            if !(watch && is_own) {
+                return;
+            }
+            loop {
                 sleep(WATCH_INTERVAL_MS).await;
                 if self.is_opening.get_value() {
                     continue;

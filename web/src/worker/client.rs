@@ -92,8 +92,8 @@ impl Client {
 }
 
 fn settle(waiting: &Waiting, result: Result<Response, Failure>) {
-    let first = waiting.borrow_mut().pop_front();
-    _ = first.map(|sender| sender.send(result));
+    let Some(first) = waiting.borrow_mut().pop_front() else { return };
+    _ = first.send(result);
 }
 
 fn respond(reply: Reply, buffers: &Array) -> Response {

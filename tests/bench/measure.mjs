@@ -1,0 +1,71 @@
+// Ways to time a command and the page.
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { App, ROOT, launch } from '../browser/app.mjs';
+
+export const MLIRSCOPE = path.join(ROOT, 'target/release/mlirscope');
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** The median time in ms and the peak memory in MB. */
+export function command(words, { runs = 5, input } = {}) {
+  const samples = Array.from({ length: runs }, () => {
+    const start = performance.now();
+    const { stderr, status } = spawnSync('/usr/bin/time', ['-f', '%M', ...words], { input, stdio: ['pipe', 'ignore', 'pipe'], encoding: 'utf8' });
+    // `diff` exits 1 when the files differ.
+    if (status !== 0 && !(words[1] === 'diff' && status === 1)) throw new Error(`${words.join(' ')}: ${stderr}`);
+    return [performance.now() - start, Number(stderr.trim().split('\n').at(-1)) / 1024];
+  });
+  return { ms: median(samples.map(([ms]) => ms)), mb: Math.max(...samples.map(([, mb]) => mb)) };
+}
+
+/** Runs `steps` in a fresh browser that has opened a small file. Adds the peak memory of its largest process. */
+export async function page(url, steps) {
+  const browser = await launch();
+  try {
+    const app = await App.visit(browser, url, { records: false, viewport: { width: 1600, height: 1000 } });
+    app.page.setDefaultTimeout(120_000);
+    await app.example('network.mlir');
+    const result = await steps(app);
+    const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+    const peak = ({ id }) => Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))?.[1] ?? 0) / 1024;
+    return { ...result, mb: Math.max(...processInfo.map(peak)) };
+  } finally {
+    await browser.close();
+  }
+}
+
+/** From the key or click that `action` makes until the frame after `selector` matches. */
+export async function until(app, selector, action) {
+  await app.evaluate((selector) => {
+    window.took = new Promise((resolve) => {
+      const begin = () => {
+        const start = performance.now();
+        const poll = () => (document.querySelector(selector) ? resolve(performance.now() - start) : requestAnimationFrame(poll));
+        requestAnimationFrame(poll);
+      };
+      for (const type of ['keydown', 'click']) addEventListener(type, begin, { capture: true, once: true });
+    });
+  }, selector);
+  await action();
+  return app.evaluate('window.took');
+}
+
+/** The mean time of a frame while the wheel turns, when the whole graph is fitted and then zoomed in on. */
+export async function zoomFromAfar(app) {
+  await app.click('Fit the graph');
+  return app.evaluate(async () => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const start = await frame();
+    for (let step = 0; step < 60; step++) {
+      document.querySelector('canvas').dispatchEvent(new WheelEvent('wheel', { clientX: 800, clientY: 520, deltaY: -12, ctrlKey: true, bubbles: true, cancelable: true }));
+      await frame();
+    }
+    return (await frame() - start) / 61;
+  });
+}
+
+export function printTable(title, header, rows) {
+  const cell = (value) => (typeof value === 'number' ? value.toLocaleString('en', { maximumFractionDigits: value < 20 ? 1 : 0 }) : value ?? '');
+  console.log(`\n### ${title}\n\n${[header, header.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n')}`);
+}
