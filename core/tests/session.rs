@@ -133,3 +133,43 @@ fn a_query_over_time_counts_the_whole_program_although_dumps_show_one_function()
     let counts = session.handle(Request::Counts("hasOpName(\"my.x\")".into(), 0), &mut Vec::new());
     assert_eq!(counts, Ok(Reply::Counts(vec![1, 1, 2, 1, 0])));
 }
+
+fn faces(session: &Session) -> Vec<String> {
+    let scene = session.scene().unwrap();
+    scene.nodes.iter().map(|node| scene.texts.get(node.face).replace(['\n', '\t'], "|")).collect()
+}
+
+#[test]
+fn nodes_spell_numbers_exactly_and_show_predicates() {
+    let constants =
+        "%a = arith.constant 1234567.0 : f64\n%b = arith.constant 1.0000001 : f32\n%c = arith.constant 0.1 : f16";
+    let mut session = open(&format!("{constants}\nmy.use %a, %b, %c\n%d = arith.cmpf olt, %b, %b : f32"));
+    show(&mut session, Bookmark::default(), Action::Keep);
+    assert_eq!(
+        faces(&session),
+        [
+            "use|operand 0| = 1234567|operand 1| = 1.0000001|operand 2| = 0.1",
+            "cmpf olt|lhs| = 1.0000001|rhs| = 1.0000001"
+        ]
+    );
+}
+
+#[test]
+fn a_step_goes_to_the_changed_function_or_back_to_the_selected_op() {
+    let header = "// -----// IR Dump After P (p) //----- //\n";
+    let function = |name: &str, ops: &str| format!("func.func @{name}() {{\n{ops}\nreturn\n}}\n");
+    let module = |small: &str| {
+        format!("{header}module {{\n{}{}}}\n", function("large", "my.a\nmy.b\nmy.c"), function("small", small))
+    };
+    let mut session = open(
+        &[module("my.x"), module("my.y"), header.to_owned() + &function("large", "my.a"), module("my.y")].concat(),
+    );
+    let mut act = |bookmark, action| show(&mut session, bookmark, action);
+    let first = act(Bookmark::default(), Action::Restore);
+    let second = act(first.bookmark, Action::Reveal(Target::Dump(1)));
+    assert_eq!((&*first.function.label, &*second.function.label), ("@large", "@small"));
+    let selected = act(Bookmark { query: "my.y".into(), ..second.bookmark }, Action::Step(1));
+    let away = act(selected.bookmark, Action::Reveal(Target::Dump(2)));
+    assert_eq!(away.details, None);
+    assert_eq!(act(away.bookmark, Action::Reveal(Target::Dump(3))).details.unwrap().title, "my.y");
+}

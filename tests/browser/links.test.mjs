@@ -39,7 +39,7 @@ scenario('a local file causes no request and puts no IR in the address', async (
   await app.click('Share');
   await app.page.getByText(/holds the IR itself.*It is [\d,]+ characters long/).waitFor();
   assert.deepEqual(app.requests.map((request) => request.url()), []);
-  assert.equal(new URL(app.page.url()).hash, '#v=1&q=hasNumResults%281%29&fn=1:1&sel=3:8');
+  assert.equal(new URL(app.page.url()).hash, '#v=1&q=hasNumResults%281%29&fn=1:1&sel=2:8');
 });
 
 scenario('a link restores the query, selection and closed regions; Reload, Back and Forward work', async (app) => {
@@ -96,7 +96,7 @@ scenario('a link to a large file asks for it, and points out another', async (ap
 
 test('#src loads a file with no credentials and no referrer', async () => {
   const app = await follow(`${site}#src=${open.url}network.mlir&q=hasOpName("tosa.conv2d")`);
-  assert.match(await app.textOf('.stepper'), /of 2 matches/);
+  assert.match(await app.textOf('.stepper'), /^2 matches/);
   await app.context.addCookies([{ name: 'login', value: '1', url: open.url }]);
   const [[request]] = await Promise.all([once(open.server, 'request'), app.page.reload()]);
   assert.deepEqual([request.headers.cookie, request.headers.referer], [undefined, undefined]);
@@ -145,7 +145,7 @@ test('mlirscope view serves one file behind a token, and follows its changes', a
   assert.equal(await app.textOf('.stepper'), '1 match');
   const place = await app.find('step1');
   await app.marked('graph-drawn', async () => writeFileSync(file, chain(9)));
-  assert.match(await app.textOf('.stepper'), /of 2 matches/);
+  assert.match(await app.textOf('.stepper'), /^2 matches/);
   assert.deepEqual(await app.find('step1'), place);
   assert.deepEqual(app.errors, []);
 });

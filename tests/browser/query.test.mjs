@@ -32,6 +32,8 @@ scenario('next and previous reach other functions and closed regions', async (ap
   await app.example('branches.mlir');
   await app.query('hasOpName("arith.addi")');
   await app.click('Next match');
+  assert.equal(await app.textOf('[role=status]'), '1 of 2 matches');
+  await app.click('Next match');
   assert.equal(await app.shownFunction(), '@triple_plus_one');
   assert.equal(await app.textOf('[role=status]'), '2 of 2 matches');
   await app.click('Previous match');
@@ -108,6 +110,9 @@ scenario('Extract gives a function with captured values as arguments', async (ap
   assert.equal(await app.evaluate('navigator.clipboard.readText()'), text);
   await app.marked('graph-drawn', () => app.click('Open as graph'));
   assert.equal(await app.shownFunction(), '@slice');
+  await app.marked('graph-drawn', () => app.page.goBack());
+  assert.equal(await app.shownFunction(), '@best_row');
+  assert.equal(await app.field.inputValue(), 'hasOpName("scf.if")');
 });
 
 scenario('Extract takes ops picked with the mouse, and can leave out weights', async (app) => {

@@ -130,6 +130,7 @@ scenario('the source pane follows the graph both ways, and holds only the lines 
   assert.ok((await app.textOf('.code')).length < 5000);
   await app.query('%4000');
   await app.click('Next match');
+  await app.click('Next match');
   await app.page.locator('.line.root.current').filter({ hasText: '%4001 = my.step3 %4000' }).waitFor();
   await app.page.locator('.line').filter({ hasText: '%4003 =' }).click();
   await app.settled();

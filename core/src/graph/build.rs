@@ -224,7 +224,7 @@ impl<'a> Builder<'a> {
         for (index, value) in op.operands().enumerate() {
             self.faces.start(&if op.operands().len() == 1 { short.into() } else { format!("{short} {index}") });
             if self.is_folded(value) {
-                self.faces.folded("value".into(), value);
+                self.faces.folded("value", value);
             }
             let face = self.faces.finish(&mut self.graph.texts);
             let node = self.graph.add_node(NONE, NodeKind::Output, face);

@@ -19,6 +19,7 @@ impl<'a> Builder<'a> {
             }
             self.connect_branches(op);
             self.connect_yields(op, node);
+            self.connect_carried(op, node);
             if self.is_focused() {
                 self.add_hidden_users(op, node);
             }
@@ -116,10 +117,7 @@ impl<'a> Builder<'a> {
             }
             // Data edges between blocks would bury the branches.
             _ if is_in_block || container == NONE || holder.is_some() => {
-                let stub = self.graph.add_pill(container, NodeKind::Stub, &value.name());
-                (self.graph.nodes[stub as usize].value, self.graph.nodes[stub as usize].link) =
-                    (value.id.0, home.unwrap_or(NONE));
-                End { node: stub, port: 0 }
+                End { node: self.add_stub(container, value, home.unwrap_or(NONE)), port: 0 }
             }
             _ => {
                 let entry = self.graph.add_node(container, NodeKind::Entry, (NONE, 0));
@@ -186,6 +184,33 @@ impl<'a> Builder<'a> {
                 end = End { node: container, port: exit };
             }
         }
+    }
+
+    /// In a loop of two regions, values pass from one to the other. Both ends get a stub that names the other.
+    fn connect_carried(&mut self, op: Op<'a>, node: u32) {
+        if self.kind(node) != NodeKind::Op || op.parent().is_none_or(|parent| parent.regions().nth(1).is_none()) {
+            return;
+        }
+        let gives_results = op.yielded_results().next().is_some();
+        for (value, argument) in op.carried_values() {
+            let Some(&input) = self.inputs.get(&argument.id.0).filter(|&&input| self.kind(input) == NodeKind::Input)
+            else {
+                continue;
+            };
+            if argument.initial_operand().is_none() {
+                let stub = self.add_stub(self.parent(input), value, node);
+                self.join(End { node: stub, port: 0 }, End::free(input), value);
+            } else if !gives_results {
+                let stub = self.add_stub(self.parent(node), argument, input);
+                self.join(End { node, port: argument.index() as u32 }, End::free(stub), argument);
+            }
+        }
+    }
+
+    fn add_stub(&mut self, container: u32, value: Value<'a>, other_end: u32) -> u32 {
+        let stub = self.graph.add_pill(container, NodeKind::Stub, &value.name());
+        (self.graph.nodes[stub as usize].value, self.graph.nodes[stub as usize].link) = (value.id.0, other_end);
+        stub
     }
 
     fn connect_branches(&mut self, op: Op<'a>) {

@@ -10,7 +10,7 @@ use crate::dialects::Trait;
 use crate::ir::{Op, Value};
 use crate::scene::{NONE, TextInterner};
 use crate::syntax::attributes::Attribute;
-use crate::syntax::elements::{Elements, Number, value_text};
+use crate::syntax::elements::{Elements, Number, Scalar, value_text};
 use crate::syntax::types::Type;
 use crate::syntax::{resolve_alias, unquote};
 use crate::weights::{abridge, clip};
@@ -74,19 +74,33 @@ pub fn is_foldable(op: Op<'_>) -> bool {
     is_plain_constant(op) || (op.name().ends_with(".ListConstruct") && op.results().len() == 1 && is_list())
 }
 
-pub fn spell_number(number: Number) -> String {
-    match number {
-        Number::Integer(value) => value.to_string(),
-        Number::Float(value) => {
-            // Six digits, so that 0.1 in a narrow type still reads 0.1.
-            let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
-            if rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs()) {
-                rounded.to_string()
-            } else {
-                format!("{rounded:e}")
-            }
-        }
+/// With as few digits as tell it from the other numbers of its type, so that 0.1 in `f16` still reads 0.1.
+pub fn spell_number(number: Number, scalar: Scalar) -> String {
+    let value = match number {
+        Number::Integer(value) => return value.to_string(),
+        Number::Float(value) => value,
+    };
+    let rounded = (2..17).filter_map(|digits| format!("{value:.digits$e}").parse::<f64>().ok());
+    let is_same = |&short: &f64| matches!(scalar, Scalar::Float(kind) if kind.round(short) == value);
+    match rounded.into_iter().find(is_same) {
+        _ if value.fract() == 0.0 && value.abs() < 1e9 => value.to_string(),
+        Some(short) if (1e-4..1e9).contains(&short.abs()) => short.to_string(),
+        short => format!("{:e}", short.unwrap_or(value)),
     }
+}
+
+/// `rhs`, `indices[1]`, or `operand 2` if it has no name.
+fn operand_label(op: Op<'_>, index: usize) -> String {
+    let Some(name) = op.operand_name(index) else { return format!("operand {index}") };
+    let before = (0..index).rev().take_while(|&other| op.operand_name(other) == Some(name)).count();
+    if before > 0 || op.operand_name(index + 1) == Some(name) { format!("{name}[{before}]") } else { name.into() }
+}
+
+/// `sgt` or `LT`, without which the branches on a comparison cannot be read.
+fn predicate(op: Op<'_>) -> Option<&str> {
+    let text = op.attribute("predicate").or_else(|| op.attribute("comparison_direction"))?;
+    let word = text.trim_end_matches(['>', '"']).rsplit([' ', '<', '"']).next()?;
+    Some(word).filter(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic()))
 }
 
 impl<'a> Faces<'a> {
@@ -150,6 +164,7 @@ impl<'a> Faces<'a> {
             (_, Some(name)) => self.start(&name),
             _ => self.start(short),
         };
+        self.text.extend(predicate(op).into_iter().flat_map(|predicate| [" ", predicate]));
         if let Some(symbol) = op.attribute("sym_name").or(symbol.filter(|_| short != "call" || self.options.full_names))
         {
             self.row("", symbol.rfind("::@").map_or(symbol, |last| &symbol[last + 2..]));
@@ -159,7 +174,7 @@ impl<'a> Faces<'a> {
             self.row("", value.trim_start_matches([' ', '=']));
         }
         for (index, value) in op.operands().enumerate().filter(|&(_, value)| is_folded(value)) {
-            self.folded(op.operand_name(index).map_or_else(|| index.to_string().into(), Cow::Borrowed), value);
+            self.folded(&operand_label(op, index), value);
         }
         let is_shown = |name: &str| match name {
             "sym_name" | "callee" | "function_type" => false,
@@ -177,13 +192,13 @@ impl<'a> Faces<'a> {
         self
     }
 
-    pub fn folded(&mut self, name: Cow<'_, str>, value: Value<'a>) {
+    pub fn folded(&mut self, name: &str, value: Value<'a>) {
         let text = value
             .defining_op()
             .filter(|_| self.rows < MAX_ROWS)
             .map(|constant| self.constant(constant))
             .unwrap_or_default();
-        self.row(&name, &text);
+        self.row(name, &text);
     }
 
     /// ` = 0.5` for one number, else the shape.
@@ -198,7 +213,8 @@ impl<'a> Faces<'a> {
         let spell = || {
             let elements = Elements::of(op).filter(|_| text.len() < 200);
             let few = elements.filter(|elements| elements.is_dense && elements.stored().nth(4).is_none());
-            let numbers: Vec<_> = few.iter().flat_map(Elements::stored).map(spell_number).collect();
+            let numbers: Vec<_> =
+                few.iter().flat_map(|few| few.stored().map(|number| spell_number(number, few.scalar))).collect();
             match (&numbers[..], Attribute::parse(text)) {
                 _ if matches!(text, "true" | "false") => format!(" = {text}"),
                 ([number], _) => format!(" = {number}"),

@@ -131,7 +131,7 @@ impl Layout<'_, '_> {
             let (ports, size) = &mut outlets[self.slot_of[edge.from.node as usize] as usize];
             let label = self.label_size(edge.label);
             (*ports, *size) =
-                ((*ports).max(edge.from.port.saturating_add(1)), (size.0.max(label.0), size.1.max(label.1)));
+                ((*ports).max(edge.from.port.wrapping_add(1)), (size.0.max(label.0), size.1.max(label.1)));
         }
         let mut slots = Vec::with_capacity(2 * children.len());
         let mut pitches = Vec::with_capacity(children.len());

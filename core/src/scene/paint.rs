@@ -7,7 +7,7 @@ use crate::diff::Change;
 pub const TURN_REACH: i32 = 16;
 const CORNER: f32 = 5.0;
 const WHITE: Colour = Colour(0xffffff);
-const DIM_PERCENT: u32 = 78;
+const DIM_PERCENT: u32 = 72;
 /// Below these scales, rows and labels, and then titles, are too small to read.
 const MIN_SCALE_FOR_ROWS: f32 = 0.5;
 const MIN_SCALE_FOR_TITLES: f32 = 0.36;

@@ -7,6 +7,8 @@ use crate::diff::Change;
 
 const MAX_NODES: usize = 40_000;
 const MAX_WIRES: usize = 12_000;
+/// Up to this many marks are drawn larger, or they would be easy to miss.
+const FEW_MARKS: usize = 30;
 const MAX_MARKS: usize = 20_000;
 
 /// An image whose bytes are red, green, blue and alpha.
@@ -44,8 +46,9 @@ impl Raster {
             self.fill(node.rect, 0, theme.background.towards(tint, share));
         }
         for wire in finder.wires(area, MAX_WIRES).map(|id| &scene.wires[id as usize]) {
-            let colour =
-                if wire.kind() == WireKind::Data { theme.wire.towards(theme.background, 65) } else { theme.branch };
+            let is_branch = matches!(wire.kind(), WireKind::Branch | WireKind::BackBranch);
+            let colour = if is_branch { theme.branch } else { theme.wire }
+                .towards(theme.background, if look.marks.is_empty() { 65 } else { 85 });
             scene.points(wire).windows(2).for_each(|pair| self.line(pair[0], pair[1], pixel(colour)));
         }
         for id in finder.nodes(area, MAX_NODES) {
@@ -67,7 +70,7 @@ impl Raster {
                     theme.change(node.change()).filter(|_| look.marks.is_empty() && node.change() != Change::Unchanged);
                 self.fill(
                     node.face_rect(),
-                    1,
+                    if in_view.len() < FEW_MARKS { 2 } else { 1 },
                     of_change.map_or(if roots_now { theme.root } else { theme.member }, |(colour, _)| colour),
                 );
             }

@@ -46,10 +46,10 @@ pub fn statistics(op: Op<'_>) -> Option<Statistics> {
             .filter(|value| value.is_finite())
             .for_each(|value| histogram[bin(value)] += 1);
     }
-    let mut values: Vec<_> = elements.stored().take(SHOWN_VALUES).map(spell_number).collect();
+    let spell = |number| spell_number(number, elements.scalar);
+    let mut values: Vec<_> = elements.stored().take(SHOWN_VALUES).map(spell).collect();
     values.extend((stored > SHOWN_VALUES as u64).then(|| "…".into()));
-    let bounds =
-        range.into_iter().flat_map(|(low, high)| [("minimum", spell_number(low)), ("maximum", spell_number(high))]);
+    let bounds = range.into_iter().flat_map(|(low, high)| [("minimum", spell(low)), ("maximum", spell(high))]);
     let counts = [("zeros", zeros * repeats + unlisted), ("NaN", nans * repeats), ("infinite", infinities * repeats)];
     let figures = [("values", count.to_string())]
         .into_iter()

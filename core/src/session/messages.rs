@@ -109,7 +109,8 @@ messages! {
     pub struct MatchCount {
         pub roots: usize,
         pub members: usize,
-        pub current: usize,
+        /// The one that was last selected.
+        pub current: Option<usize>,
     }
 
     #[derive(Default)]
@@ -192,7 +193,7 @@ pub(super) const MAX_LISTED: usize = 400;
 impl MatchCount {
     /// Which part of the matches [`Request::Results`] lists.
     pub fn page(self) -> usize {
-        self.current / MAX_LISTED
+        self.current.unwrap_or(0) / MAX_LISTED
     }
 }
 

@@ -31,6 +31,8 @@ struct Answer {
     /// The roots in text order, and the one that was last moved to.
     order: Vec<OpId>,
     current: usize,
+    /// Whether a match has been selected since the query ran.
+    has_stepped: bool,
     extract_name: Option<String>,
 }
 
@@ -45,6 +47,8 @@ pub struct Session {
     answer: Option<Answer>,
     picture: Option<(View, Picture)>,
     selection: Option<Target>,
+    /// The op that was last selected, with its dump.
+    followed: Option<(usize, OpId)>,
     tally: passes::Tally,
 }
 
@@ -69,8 +73,8 @@ impl Session {
             None => syntax::parse(first).map(|ir| State::new(ir, 0)),
         };
         let state = state.map_err(|refusal| refuse(first.name(), refusal))?;
-        let (shown_dump, diff, answer, picture, selection, tally) = Default::default();
-        Ok(Self { sources, timeline, state, shown_dump, diff, answer, picture, selection, tally })
+        let (shown_dump, diff, answer, picture, selection, followed, tally) = Default::default();
+        Ok(Self { sources, timeline, state, shown_dump, diff, answer, picture, selection, followed, tally })
     }
 
     /// The scene of the last [`Shown`].
@@ -142,7 +146,7 @@ impl Session {
         }
         let Some((_, picture)) = &self.picture else { unreachable!("it has just been laid out") };
         let has_marks = has_scene || is_new_answer;
-        if let Some(answer) = self.answer.as_ref().filter(|_| has_marks) {
+        if let Some(answer) = self.answer.as_ref().filter(|answer| has_marks && !answer.order.is_empty()) {
             *marks = picture.marks(ir, &answer.roots, &answer.members);
         }
         let function = bookmark.view.find_function(ir);
@@ -159,7 +163,7 @@ impl Session {
             matches: self.answer.as_ref().map(|answer| MatchCount {
                 roots: answer.order.len(),
                 members: answer.members.len(),
-                current: answer.current,
+                current: answer.has_stepped.then_some(answer.current),
             }),
             query_error,
             selected_node,
@@ -200,7 +204,7 @@ impl Session {
                 .map_err(|refusal| refusal.to_string())?;
             let state = timeline.state(wanted.0).map_err(|refusal| refusal.to_string())?;
             if matches!(action, Action::Reveal(Target::Dump(_))) {
-                select::carry_over(bookmark, timeline, &self.state, &state, &diff);
+                select::carry_over(bookmark, self.followed, timeline, &self.state, &state, &diff);
             }
             (lines, self.state, self.diff) =
                 (timeline.lines(wanted.0), state, Some(diff).filter(|diff| !diff.scopes.is_empty()));
@@ -233,6 +237,7 @@ impl Session {
                     members,
                     order,
                     current: 0,
+                    has_stepped: false,
                     extract_name: query.extract,
                 });
                 (true, None)

@@ -4,7 +4,7 @@ use super::{Action, Session, Target};
 use crate::diff::{Change, Diff, State, Timeline};
 use crate::graph::{Focus, Picture, find_op, function_key, op_key};
 use crate::input::Position;
-use crate::ir::{Ir, Op, Value};
+use crate::ir::{Ir, Op, OpId, OpSet, Value};
 use crate::link::Bookmark;
 use crate::scene::NodeKind;
 
@@ -47,23 +47,49 @@ pub fn node(picture: &Picture, ir: &Ir, target: Target) -> Option<u32> {
     }
 }
 
-/// Rewrites a bookmark of one dump for another, following each op that it names.
-pub fn carry_over(bookmark: &mut Bookmark, timeline: &Timeline, from: &State, to: &State, diff: &Diff) {
-    let follow = |key: &str| Some(to.ir.op(timeline.follow(from.index, find_op(&from.ir, key)?.id, to.index)?));
-    let follow_all = |keys: &[String]| {
-        keys.iter()
-            .filter_map(|key| if key.starts_with('g') { Some(key.clone()) } else { follow(key).map(op_key) })
-            .collect()
+/// Rewrites a bookmark of one dump for another, following each op that it names. `followed` is the op that was
+/// last selected; it is found again after dumps that do not show it.
+pub fn carry_over(
+    bookmark: &mut Bookmark,
+    followed: Option<(usize, OpId)>,
+    timeline: &Timeline,
+    from: &State,
+    to: &State,
+    diff: &Diff,
+) {
+    let follow = |(dump, op): (usize, OpId)| Some(to.ir.op(timeline.follow(dump, op, to.index)?));
+    let follow_key = |key: &String| match find_op(&from.ir, key) {
+        Some(op) => follow((from.index, op.id)).map(op_key),
+        None => Some(key.clone()),
     };
-    (bookmark.view.toggled, bookmark.view.around) =
-        (follow_all(&bookmark.view.toggled), follow_all(&bookmark.view.around));
-    let selected = follow(&bookmark.selection);
-    let old = find_op(&from.ir, &bookmark.selection).map(|op| op.id);
-    let ghost = diff.erased.iter().position(|erased| erased.state.index == from.index && Some(erased.id) == old);
+    let view = &mut bookmark.view;
+    (view.toggled, view.around) =
+        (view.toggled.iter().filter_map(follow_key).collect(), view.around.iter().filter_map(follow_key).collect());
+    let selected = followed.and_then(follow);
+    let ghost = diff.erased.iter().position(|erased| Some((erased.state.index, erased.id)) == followed);
     bookmark.selection =
         selected.map(op_key).or(ghost.map(|index| key(&to.ir, Target::Ghost(index as u32)))).unwrap_or_default();
-    if let Some(op) = selected.filter(|op| !op.is_scope()) {
-        bookmark.view.function = function_key(op.scope());
+
+    // With nothing selected, the point of a step is to see what the pass did.
+    let scope_of = |op: Op<'_>| if op.is_scope() { op.id } else { op.scope().id };
+    let with_erasures = diff.erased.iter().filter_map(|old| {
+        Some(
+            diff.scopes
+                .iter()
+                .find(|(_, scope)| scope.state.index == old.state.index && scope.id == old.op().scope().id)?
+                .0,
+        )
+    });
+    let altered = diff.ops(Change::Inserted).chain(diff.ops(Change::Modified)).map(|id| scope_of(to.ir.op(id)));
+    let changed = OpSet::of(&to.ir, altered.chain(with_erasures.take(100)));
+    let elsewhere = || {
+        to.ir
+            .functions()
+            .find(|op| changed.contains(op.id))
+            .filter(|_| ghost.is_none() && !changed.contains(view.find_function(&to.ir).id))
+    };
+    if let Some(function) = selected.filter(|op| !op.is_scope()).map(Op::scope).or_else(elsewhere) {
+        view.function = function_key(function);
     }
     if bookmark.view.focus == Focus::Neighbourhood && bookmark.view.around.is_empty() {
         bookmark.view.focus = Focus::Everything;
@@ -74,13 +100,15 @@ impl Session {
     /// Updates the selection and the function. Returns the op to bring into view.
     pub(super) fn apply<'a>(&mut self, action: Action, bookmark: &mut Bookmark, ir: &'a Ir) -> Option<Op<'a>> {
         let kept = find(ir, &bookmark.selection);
-        let op = |id: crate::ir::OpId| ir.ops().nth(id.index());
+        let op = |id: OpId| ir.ops().nth(id.index());
         let (selection, goal) = match action {
             Action::Keep | Action::Reveal(Target::Dump(_)) => (kept, None),
             Action::Restore if kept.is_some() => (kept, kept),
             Action::Restore | Action::Run => (kept, self.first_match(bookmark, ir, action == Action::Run)),
             Action::Step(by) => {
                 let stepped = self.answer.as_mut().filter(|answer| !answer.order.is_empty()).map(|answer| {
+                    // The first step after a query selects the match that it has moved to.
+                    let by = if answer.has_stepped || by < 0 { by } else { by - 1 };
                     answer.current =
                         (answer.current as i64 + i64::from(by)).rem_euclid(answer.order.len() as i64) as usize;
                     Target::Op(answer.order[answer.current])
@@ -113,10 +141,14 @@ impl Session {
         };
         self.selection = selection.filter(exists);
         bookmark.selection = self.selection.map(|target| key(ir, target)).unwrap_or_default();
-        if let (Some(answer), Some(Target::Op(id))) =
-            (&mut self.answer, self.selection.filter(|_| action != Action::Run))
+        let selected_op = if let Some(Target::Op(id)) = self.selection { Some(id) } else { None };
+        if let Some(answer) = &mut self.answer
+            && let Some(index) = selected_op.and_then(|id| answer.order.binary_search(&id).ok())
         {
-            answer.current = answer.order.binary_search(&id).unwrap_or(answer.current);
+            (answer.current, answer.has_stepped) = (index, true);
+        }
+        if selected_op.is_some() || !matches!(action, Action::Reveal(Target::Dump(_))) {
+            self.followed = selected_op.map(|id| (self.state.index, id));
         }
 
         let (function, op) = match goal.filter(exists)? {
@@ -131,8 +163,13 @@ impl Session {
             }
             _ => return None,
         };
-        if function != bookmark.view.find_function(ir) && bookmark.view.focus == Focus::Neighbourhood {
-            (bookmark.view.focus, bookmark.view.around) = (Focus::Everything, Vec::new());
+        if function != bookmark.view.find_function(ir) {
+            if bookmark.view.focus == Focus::Neighbourhood {
+                (bookmark.view.focus, bookmark.view.around) = (Focus::Everything, Vec::new());
+            }
+            if action == Action::Run {
+                (self.selection, bookmark.selection) = (None, String::new());
+            }
         }
         bookmark.view.function = function_key(function);
         op

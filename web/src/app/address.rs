@@ -1,16 +1,16 @@
 //! Keeps the address bar and the page in step. Each history entry notes which opening of a file it belongs to,
-//! so Back within a file only changes the view.
+//! so Back within a file only changes the view, and Back past it opens the file before.
 
 use leptos::prelude::*;
 use mlirscope_core::link::{Bookmark, Link, Origin};
 use wasm_bindgen::JsValue;
 
+use web_sys::File;
+
+use super::opening::Reason;
 use super::{App, Wanted};
 
-thread_local! {
-    /// Tells the open file from earlier ones, also from those of earlier visits.
-    static OPENING: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) };
-}
+const MAX_RECENT_FILES: usize = 8;
 
 fn fragment() -> String {
     window().location().hash().unwrap_or_default()
@@ -41,11 +41,17 @@ impl App {
         };
         let entry = window().history().and_then(|history| history.state()).ok().and_then(|state| state.as_f64());
         // An entry with no state is an address that was typed.
-        let is_same_file = entry.map_or(link.origin == self.origin.get_untracked(), |opening| opening == OPENING.get());
+        let is_same_file =
+            entry.map_or(link.origin == self.origin.get_untracked(), |opening| opening == self.opening.get_untracked());
         if is_same_file && self.document.with_untracked(Option::is_some) {
             self.origin.set(link.origin);
             self.wanted.set(None);
             return self.restore(link.bookmark);
+        }
+        if let Some((opening, files)) =
+            self.recent.with_value(|recent| recent.iter().find(|(opening, _)| Some(*opening) == entry).cloned())
+        {
+            return self.open(files, link, Reason::Return(opening));
         }
         match link.origin.clone() {
             Origin::Address { url, watch } => self.fetch(url, watch, link),
@@ -63,24 +69,30 @@ impl App {
     }
 
     /// Gives a newly opened file its own history entry, unless the address led to it.
-    pub(super) fn start_history(self, origin: &Origin) {
-        OPENING.set(js_sys::Math::random());
-        let leaves_link =
-            Link::parse(&fragment()).is_ok_and(|link| link.origin != Origin::Unshared && link.origin != *origin);
-        write(&Link { origin: origin.clone(), bookmark: Bookmark::default() }, OPENING.get(), leaves_link);
+    pub(super) fn start_history(self, origin: &Origin, files: Vec<File>) {
+        let opening = js_sys::Math::random();
+        let is_named_here = Link::parse(&fragment()).is_ok_and(|link| link.origin == *origin);
+        let is_first = self.document.with_untracked(Option::is_none);
+        let is_new_entry = !(is_named_here && (is_first || *origin != Origin::Unshared));
+        write(&Link { origin: origin.clone(), bookmark: Bookmark::default() }, opening, is_new_entry);
+        self.opening.set(opening);
+        self.recent.update_value(|recent| {
+            recent.push_front((opening, files));
+            recent.truncate(MAX_RECENT_FILES);
+        });
     }
 
     pub(super) fn write_address(self, is_new_entry: bool) {
         write(
             &Link { origin: self.origin.get_untracked(), bookmark: self.bookmark.get_untracked() },
-            OPENING.get(),
+            self.opening.get_untracked(),
             is_new_entry,
         );
     }
 
     /// Puts a link in the address bar, and returns it. `is_of_open_file` is false for a link to a slice.
     pub fn publish(self, link: Link, is_of_open_file: bool) -> String {
-        write(&link, if is_of_open_file { OPENING.get() } else { js_sys::Math::random() }, true);
+        write(&link, if is_of_open_file { self.opening.get_untracked() } else { js_sys::Math::random() }, true);
         if is_of_open_file {
             self.origin.set(link.origin);
         }

@@ -56,10 +56,14 @@ type Local<T> = StoredValue<T, LocalStorage>;
 pub struct App {
     pub bookmark: RwSignal<Bookmark>,
     pub origin: RwSignal<Origin>,
+    /// Tells the open file from earlier ones, also from those of earlier visits.
+    pub opening: RwSignal<f64>,
     pub document: RwSignal<Option<Document>>,
     pub function: RwSignal<Entry>,
     /// The functions that were left by following references, each with the view to return to.
     pub trail: RwSignal<Vec<(String, Bookmark)>>,
+    /// Whether the view has no node at all.
+    pub is_blank: RwSignal<bool>,
     pub grouping: RwSignal<Option<bool>>,
     pub matches: RwSignal<Option<MatchCount>>,
     pub details: RwSignal<Option<Details>>,
@@ -89,6 +93,8 @@ pub struct App {
     /// What is open, and what was last offered.
     files: Local<Vec<File>>,
     offered: Local<Vec<File>>,
+    /// Files that Back and Forward may return to, by their `opening`.
+    recent: Local<VecDeque<(f64, Vec<File>)>>,
     steps: Local<VecDeque<showing::Step>>,
     /// Counts attempts to open something, so that work for an earlier one can tell that it is stale.
     attempt: StoredValue<u32>,
@@ -103,7 +109,7 @@ impl App {
             ($($field:ident),*; $($rest:tt)*) => { Self { $($field: Default::default(),)* $($rest)* } };
         }
         let app = with_defaults!(
-            bookmark, origin, document, function, trail, grouping, matches, details, draft, query_error, query_history,
+            bookmark, origin, document, function, trail, is_blank, opening, grouping, matches, details, draft, query_error, query_history,
             rows, analysed, counts, panel, pane, dialog, menu, line, message, wanted, attempt, is_opening, busy_since;
             activity: client.progress.clone().into(),
             depth: RwSignal::new(5),
@@ -112,6 +118,7 @@ impl App {
             files: StoredValue::new_local(Vec::new()),
             offered: StoredValue::new_local(Vec::new()),
             steps: StoredValue::new_local(VecDeque::new()),
+            recent: StoredValue::new_local(VecDeque::new()),
         );
         app.follow_address();
         app.count_over_time();

@@ -16,9 +16,11 @@ pub const OUT_OF_MEMORY: &str = "The browser ran out of memory for that. The mli
 /// A worker never gives memory back, so a file this large gets a fresh one.
 const LARGE_BYTES: f64 = 200e6;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reason {
     NewFile,
+    /// Back or Forward to the file of this earlier opening.
+    Return(f64),
     /// The same file again, after it changed or the worker was replaced. The view stays.
     Reload,
 }
@@ -71,7 +73,7 @@ impl App {
             let sha256 = if let Origin::Named { sha256, .. } = &link.origin { Some(sha256.clone()) } else { None };
             let opened = self.call(Call::Open(sha256), &files).await;
             let is_replaced = opened.is_ok();
-            let action = if reason == Reason::NewFile { Action::Restore } else { Action::Keep };
+            let action = if reason != Reason::Reload { Action::Restore } else { Action::Keep };
             let shown = match opened {
                 Ok(_) if attempt == self.attempt.get_value() => {
                     self.activity.set("Laying out".into());
@@ -86,11 +88,16 @@ impl App {
             self.activity.set(String::new());
             match shown {
                 Ok(response) => {
-                    self.files.set_value(files);
-                    if reason == Reason::NewFile {
+                    self.files.set_value(files.clone());
+                    match reason {
+                        Reason::NewFile => self.start_history(&link.origin, files),
+                        Reason::Return(opening) => self.opening.set(opening),
+                        Reason::Reload => {}
+                    }
+                    if reason != Reason::Reload {
                         self.leave_file(link);
                     }
-                    self.apply(response, action, reason == Reason::NewFile);
+                    self.apply(response, action, reason != Reason::Reload);
                     self.greet_file(reason);
                 }
                 Err(Failure::Refused(message)) if message == OTHER_FILE => {
@@ -113,7 +120,6 @@ impl App {
     }
 
     fn leave_file(self, link: Link) {
-        self.start_history(&link.origin);
         self.origin.set(link.origin);
         self.draft.set(link.bookmark.query);
         self.steps.update_value(|steps| steps.clear());

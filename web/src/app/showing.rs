@@ -95,6 +95,7 @@ impl App {
     }
 
     pub fn run_query(self, query: String) {
+        self.message.set(None);
         self.draft.set(query.clone());
         if self.busy_since.get_value().is_some_and(|since| js_sys::Date::now() - since > PATIENCE_MS) {
             self.cancel();
@@ -145,6 +146,9 @@ impl App {
             () => Continuity::SameOps,
         };
         let has_run = action == Action::Run || (action == Action::Restore && matches.is_some());
+        if let Some(scene) = &scene {
+            set_if_changed(self.is_blank, scene.nodes.is_empty());
+        }
         self.viewport.update(Redraw {
             scene,
             marks: shown.has_marks.then_some(bytes),

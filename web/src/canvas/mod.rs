@@ -161,7 +161,14 @@ impl State {
             self.marked = self.scene().nodes.iter().enumerate().filter(is_marked).map(|(id, _)| id as u32).collect();
             (self.marks, self.minimap) = (marks, None);
         }
-        if let Some(rect) = self.node(update.revealed).map(Node::face_rect) {
+        // In another dump with nothing selected, the changes are what there is to see.
+        let is_on_screen = |&id: &u32| self.node(id).is_some_and(|node| node.face_rect().touches(self.camera.area()));
+        let seeks_change = update.continuity != Continuity::SameOps
+            && update.selected == NONE
+            && self.marks.is_empty()
+            && !self.marked.iter().any(is_on_screen);
+        let change = self.marked.first().filter(|_| seeks_change).and_then(|&id| self.node(id));
+        if let Some(rect) = self.node(update.revealed).or(change).map(Node::face_rect) {
             self.camera.reveal(rect);
         }
         self.keep_visible = if self.selected == NONE { update.selected } else { NONE };

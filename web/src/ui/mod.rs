@@ -113,6 +113,7 @@ fn overlays(app: App) -> AnyView {
     };
     view! {
         <div class="chips">{crumbs} {focus_chip}</div>
+        <p class="hint blank" hidden=move || !app.is_blank.get()>"There are no ops to show here."</p>
         <div class="zoom">
             {icon_button(Icon::Plus, "Zoom in", move || app.viewport.zoom(1.3))}
             {icon_button(Icon::Minus, "Zoom out", move || app.viewport.zoom(1.0 / 1.3))}

@@ -23,9 +23,10 @@ pub fn sidebar(app: App) -> AnyView {
         };
         for_logs.chain(always).map(|(panel, label)| (panel, label.into())).chain(problems).map(tab).collect::<Vec<_>>()
     };
-    let panel = Memo::new(move |_| app.panel.get());
+    // A new file gets fresh filters.
+    let panel = Memo::new(move |_| (app.panel.get(), app.opening.get()));
     let content = move || {
-        let build = match panel.get()? {
+        let build = match panel.get().0? {
             Panel::Passes => timeline::list,
             Panel::Lowering => lowering::panel,
             Panel::Outline => outline,

@@ -64,9 +64,9 @@ fn function_picker(app: App) -> AnyView {
 
 fn match_stepper(app: App) -> AnyView {
     let text = move || {
-        app.matches.get().map(|count| match count.roots {
-            0 | 1 => counted(count.roots, "match", "matches"),
-            roots => format!("{} of {} matches", thousands(count.current + 1), thousands(roots)),
+        app.matches.get().map(|count| match count.current.filter(|_| count.roots > 1) {
+            Some(index) => format!("{} of {} matches", thousands(index + 1), thousands(count.roots)),
+            None => counted(count.roots, "match", "matches"),
         })
     };
     let arrows = move || {
