@@ -1,22 +1,27 @@
-//! Aligns two lists of ops as sequences: first on fingerprints that include an op's neighbours, then, in what is
-//! left between the aligned runs, on ever weaker ones. Passes mostly keep the order of ops, so this tells
-//! the repeated layers of a network apart.
-
-use std::ops::Range;
-
-use imara_diff::{Algorithm, Diff, InternedInput};
+//! Aligns two lists of ops as sequences. Passes mostly keep the order of ops, so this tells the repeated layers of a
+//! network apart.
+//!
+//! Each op has keys on several levels, from one that includes its neighbours down to its name. Ops that line up and
+//! agree on all are fixed first. A short gap between them is weighed on all levels at once; a long one is split on
+//! ever weaker keys.
 
 use super::fingerprint::mix;
 use super::pairing::Side;
+use super::sequence::{Gap, best_pairs, equal_pairs};
 
 const LEVELS: usize = 7;
 /// Up to this level, aligned ops have the same fingerprint.
 pub const LAST_EXACT_LEVEL: usize = 4;
 
+/// What it is worth to pair two ops, by the first level on which they agree.
+const WORTH: [u32; LEVELS] = [32, 28, 24, 24, 20, 8, 6];
+/// Of both lists together.
+const MAX_SHORT_GAP: usize = 512;
+
 /// For each new op: the old op that it is aligned with, and at which level.
 pub type Alignment = Vec<Option<(u32, usize)>>;
 
-fn keys(side: &Side<'_>) -> Vec<[u64; LEVELS]> {
+fn keys(side: &Side<'_>) -> [Vec<u64>; LEVELS] {
     let spread = |own: &[u64]| {
         let (mut above, mut below) = (vec![0; own.len()], vec![0_u64; own.len()]);
         for (index, op) in side.ops.iter().enumerate() {
@@ -34,39 +39,34 @@ fn keys(side: &Side<'_>) -> Vec<[u64; LEVELS]> {
     let (above, below) = spread(&own);
     let near: Vec<u64> = (0..own.len()).map(|index| mix(own[index], (above[index], below[index]))).collect();
     let (far_above, far_below) = spread(&near);
-    let key = |(index, op): (usize, &crate::ir::Op<'_>)| {
-        let (own, name) = (own[index], mix(0, op.name()));
-        let wide = mix(near[index], (far_above[index], far_below[index]));
-        [wide, near[index], mix(own, below[index]), mix(own, above[index]), own, mix(name, below[index]), name]
-    };
-    side.ops.iter().enumerate().map(key).collect()
+    let names: Vec<u64> = side.ops.iter().map(|op| mix(0, op.name())).collect();
+    let joined = |first: &[u64], second: &[u64]| first.iter().zip(second).map(|(&a, b)| mix(a, b)).collect::<Vec<_>>();
+    let wide = joined(&joined(&near, &far_above), &far_below);
+    let (with_users, with_inputs, name_with_users) =
+        (joined(&own, &below), joined(&own, &above), joined(&names, &below));
+    [wide, near, with_users, with_inputs, own, name_with_users, names]
 }
 
 pub fn align(old: &Side<'_>, new: &Side<'_>) -> Alignment {
     let (old_keys, new_keys) = (keys(old), keys(new));
-    let mut alignment = vec![None; new_keys.len()];
-    let mut gaps: Vec<(Range<usize>, Range<usize>, usize)> = vec![(0..old_keys.len(), 0..new_keys.len(), 0)];
-    let (mut input, mut diff) = (InternedInput::<u64>::default(), Diff::default());
-    while let Some((before, after, level)) = gaps.pop() {
-        if before.is_empty() || after.is_empty() || level == LEVELS {
-            continue;
-        }
-        // Clearing a table that has grown large would cost its size for each small gap.
-        if input.before.len() + input.after.len() > 256 {
-            input = InternedInput::default();
-        }
-        input.clear();
-        input.update_before(old_keys[before.clone()].iter().map(|keys| keys[level]));
-        input.update_after(new_keys[after.clone()].iter().map(|keys| keys[level]));
-        diff.compute_with(Algorithm::Myers, &input.before, &input.after, input.interner.num_tokens());
-        let shifted = |range: Range<u32>, by: usize| by + range.start as usize..by + range.end as usize;
-        let hunks = diff.hunks().map(|hunk| (shifted(hunk.before, before.start), shifted(hunk.after, after.start)));
-        let (mut old_at, mut new_at) = (before.start, after.start);
-        for (removed, added) in hunks.chain([(before.end..before.end, after.end..after.end)]) {
-            (new_at..added.start).zip(old_at..).for_each(|(new, old)| alignment[new] = Some((old as u32, level)));
-            (old_at, new_at) = (removed.end, added.end);
-            gaps.push((removed, added, level + 1));
+    let level_of = |from: usize, to: usize| {
+        let agree = |level: &usize| old_keys[*level][from] == new_keys[*level][to];
+        agree(&(LEVELS - 1)).then(|| (0..LEVELS).find(agree))?
+    };
+    let whole = Gap { old: 0..old.ops.len(), new: 0..new.ops.len() };
+    let mut pairs = equal_pairs(&old_keys[LAST_EXACT_LEVEL], &new_keys[LAST_EXACT_LEVEL], &whole);
+    pairs.retain(|&(from, to)| level_of(from, to) == Some(0));
+    let mut gaps: Vec<_> = whole.around(&pairs).map(|gap| (gap, 0)).collect();
+    while let Some((gap, level)) = gaps.pop() {
+        if gap.old.len() + gap.new.len() <= MAX_SHORT_GAP {
+            pairs.extend(best_pairs(&gap, |from, to| level_of(from, to).map_or(1, |level| WORTH[level])));
+        } else if level < LEVELS {
+            let found = equal_pairs(&old_keys[level], &new_keys[level], &gap);
+            gaps.extend(gap.around(&found).map(|gap| (gap, level + 1)));
+            pairs.extend(found);
         }
     }
+    let mut alignment = vec![None; new.ops.len()];
+    pairs.into_iter().for_each(|(from, to)| alignment[to] = level_of(from, to).map(|level| (from as u32, level)));
     alignment
 }

@@ -82,8 +82,7 @@ impl Hasher {
                 }
                 TokenKind::Word if token == "dense_resource" => {
                     let key = tokens.nth(1).map_or("".into(), |(.., key)| unquote(key));
-                    let blob = op.chunk().resources.iter().find(|resource| unquote(op.ir.text(resource.key)) == key);
-                    Sequence::of(blob.map_or(&key, |blob| op.ir.text(blob.value)))
+                    Sequence::of(op.resource(&key).map_or(&key, |blob| op.ir.text(blob.value)))
                 }
                 TokenKind::Hash | TokenKind::Bang if !after.starts_with('<') && depth < MAX_ALIAS_DEPTH => {
                     match op.chunk().aliases.get(token) {

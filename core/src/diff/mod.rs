@@ -5,9 +5,11 @@
 //! `timeline` does this for every dump of a pass log.
 
 mod align;
+mod describe;
 mod fingerprint;
 mod pairing;
 mod scopes;
+mod sequence;
 mod timeline;
 
 use std::cell::OnceCell;
@@ -111,6 +113,6 @@ impl Diff {
 
     /// In words, how a modified op differs from what it was.
     pub fn describe(&self, state: &State, id: OpId) -> Vec<String> {
-        self.origin(id).map_or(Vec::new(), |old| pairing::describe(self, &old, state, id))
+        self.origin(id).map_or(Vec::new(), |old| describe::describe(self, &old, state, id))
     }
 }

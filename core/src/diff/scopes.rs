@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fingerprint::mix;
 use super::pairing::{Pairing, Side};
 use super::{Change, Diff, OpIn, State};
 use crate::ir::Op;
@@ -38,17 +39,23 @@ pub fn compare<'a>(old: Vec<OpIn>, state: &'a State, new: Vec<Op<'a>>, latest: &
     diff
 }
 
-/// By symbol; then, for those without one or renamed, by what they hold; then nameless ones by order.
+/// A hash of all that a function or module holds, if it holds anything.
+fn contents(state: &State, op: Op<'_>) -> Option<u64> {
+    op.descendants().map(|op| state.fingerprints()[op.id.index()]).reduce(mix)
+}
+
+/// By symbol and contents; then by contents under a new name, as when a pass renames a function and gives its name
+/// to a wrapper; then by symbol; then by contents; then nameless ones by order.
 fn pair_up<'a>(old: Vec<OpIn>, new: Vec<Op<'a>>, state: &State) -> Vec<(Option<OpIn>, Option<Op<'a>>)> {
-    type Key = fn(&State, Op<'_>) -> Option<u64>;
-    let keys: [Key; 3] = [
-        |_, op| op.symbol().map(|name| super::fingerprint::mix(0, name)),
-        |state, op| {
-            Some(
-                op.descendants().fold(0, |hash, op| super::fingerprint::mix(hash, state.fingerprints()[op.id.index()])),
-            )
-        },
-        |_, op| (op.symbol().is_none() || op.holds_symbols()).then(|| super::fingerprint::mix(0, op.name())),
+    type Key<'k> = &'k dyn Fn(&State, Op<'_>) -> Option<u64>;
+    let old_names: FxHashSet<u64> = old.iter().filter_map(|old| Some(mix(0, old.op().symbol()?))).collect();
+    let is_taken_name = |op: Op<'_>| op.symbol().is_none_or(|name| old_names.contains(&mix(0, name)));
+    let keys: [Key<'_>; 5] = [
+        &|state, op| Some(mix(contents(state, op)?, op.symbol()?)),
+        &|own, op| contents(own, op).filter(|_| !(std::ptr::eq(own, state) && is_taken_name(op))),
+        &|_, op| op.symbol().map(|name| mix(0, name)),
+        &contents,
+        &|_, op| (op.symbol().is_none() || op.holds_symbols()).then(|| mix(0, op.name())),
     ];
     let mut old: Vec<_> = old.into_iter().map(Some).collect();
     let mut pairs: Vec<_> = new.into_iter().map(|new| (None, Some(new))).collect();

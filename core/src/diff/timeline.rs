@@ -26,7 +26,7 @@ pub struct Row {
     pub line: u32,
     pub is_before: bool,
     pub failed: bool,
-    /// The op that was dumped. This and all below are known once the dump has been analysed.
+    /// The op that the pass ran on. This and all below are known once the dump has been analysed.
     pub scope: String,
     pub ops: u32,
     pub inserted: u32,
@@ -232,7 +232,10 @@ impl Timeline {
 
         let row = &mut self.rows[index];
         let symbol = subject.symbol().map_or(String::new(), |name| format!(" @{name}"));
-        row.scope = format!("{}{symbol}", subject.name());
+        // Under `--mlir-print-ir-module-scope` only the header tells which function the pass ran on.
+        if row.scope.is_empty() {
+            row.scope = format!("{}{symbol}", subject.name());
+        }
         row.ops = state.ir.ops().filter(|op| !op.is_implicit()).count() as u32;
         (row.inserted, row.modified) =
             (diff.ops(Change::Inserted).count() as u32, diff.ops(Change::Modified).count() as u32);

@@ -39,7 +39,7 @@ impl<'a> Op<'a> {
     }
 
     fn gives_results_of(self, parent: Op<'a>) -> bool {
-        let position = parent.regions().position(|region| Some(region) == self.block().map(Block::region));
+        let position = self.block().map(|block| block.region().index());
         let is_right_region = parent.facts().result_region().is_none_or(|index| Some(index) == position);
         let extra = usize::from(self.has(Trait::Conditional));
         is_right_region && self.operands().len() == parent.results().len() + extra
@@ -50,7 +50,7 @@ impl<'a> Op<'a> {
         let parent = self.parent().filter(|parent| self.leaves_region() && parent.has(Trait::Loop));
         let own_region = self.block().map(Block::region);
         let targets = parent.into_iter().flat_map(move |parent| {
-            let (shared, alone) = (parent.has(Trait::SharedArguments), parent.regions().count() == 1);
+            let (shared, alone) = (parent.has(Trait::SharedArguments), parent.regions().nth(1).is_none());
             let is_target =
                 move |region| if shared { self.gives_results_of(parent) } else { alone || Some(region) != own_region };
             parent.regions().filter(move |&region| is_target(region)).filter_map(|region| region.blocks().next())

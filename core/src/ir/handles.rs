@@ -178,6 +178,11 @@ impl<'a> Region<'a> {
         iter::successors(block(self.data().first_block), move |previous| block(previous.data().next))
     }
 
+    /// Its place among the regions of its op.
+    pub fn index(self) -> usize {
+        self.data().index as usize
+    }
+
     /// From `{` to `}`.
     pub fn span(self) -> Span {
         self.data().span

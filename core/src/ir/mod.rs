@@ -58,6 +58,14 @@ pub struct Chunk {
     /// What each `#name` and `!name` stands for.
     pub aliases: FxHashMap<Box<str>, Span>,
     pub resources: Vec<Resource>,
+    /// Indices into `resources`, by key. Built on first need.
+    resource_keys: OnceCell<FxHashMap<String, usize>>,
+}
+
+impl Chunk {
+    pub(crate) fn new(root: OpId) -> Self {
+        Self { root, ..Self::default() }
+    }
 }
 
 /// An entry of the `{-# ... #-}` section.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::iter;
 
 use super::handles::present;
-use super::{Block, BlockId, Chunk, Form, NO_SLOT, Op, OpId, Region, RegionId, Value};
+use super::{Block, BlockId, Chunk, Form, NO_SLOT, Op, OpId, Region, RegionId, Resource, Value};
 use crate::Span;
 use crate::dialects::{Facts, Trait};
 use crate::input::Position;
@@ -180,6 +180,16 @@ impl<'a> Op<'a> {
 
     pub fn chunk(self) -> &'a Chunk {
         &self.ir.chunks[self.ir.chunks.partition_point(|chunk| chunk.root <= self.id) - 1]
+    }
+
+    /// The resource that `dense_resource<key>` means here; `key` is without quotes.
+    pub fn resource(self, key: &str) -> Option<&'a Resource> {
+        let chunk = self.chunk();
+        let keys = chunk.resource_keys.get_or_init(|| {
+            let key = |resource: &Resource| crate::syntax::unquote(self.ir.text(resource.key)).into_owned();
+            chunk.resources.iter().enumerate().rev().map(|(index, resource)| (key(resource), index)).collect()
+        });
+        keys.get(key).map(|&index| &chunk.resources[index])
     }
 
     /// Whether the op ends its block. For an op that no facts describe, the text has to show it.

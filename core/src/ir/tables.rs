@@ -95,6 +95,7 @@ pub struct BlockData {
 
 pub struct RegionData {
     pub op: OpId,
+    pub index: u32,
     pub next: u32,
     pub first_block: u32,
     /// From `{` to `}`.

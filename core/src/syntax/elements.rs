@@ -2,8 +2,8 @@
 
 use super::attributes::Attribute;
 use super::lexer::{Kind, lex};
+use super::resolve_alias;
 use super::types::{FloatKind, Shaped, Signedness, Specials, Type};
-use super::{resolve_alias, unquote};
 use crate::dialects::Trait;
 use crate::ir::Op;
 
@@ -87,7 +87,7 @@ impl<'a> Elements<'a> {
             }
             Attribute::Sparse { indices, values, ty } => (Data::Sparse { indices, values }, ty, false),
             Attribute::Resource { key, ty } => {
-                let resource = op.chunk().resources.iter().find(|resource| unquote(op.ir.text(resource.key)) == key)?;
+                let resource = op.resource(&key)?;
                 let value = op.ir.text(resource.value);
                 // A hex string starts with its alignment.
                 (raw(value).or_else(|| Some(Data::Hex(hex(value)?.get(8..)?)))?, ty, false)

@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
         let first_block = self.ir.blocks.len();
         let kind = self.kind("builtin", "module");
         let root = self.start_op(kind, Form::Implicit, NONE, span.start, span.start);
-        self.ir.chunks.push(Chunk { root, ..Chunk::default() });
+        self.ir.chunks.push(Chunk::new(root));
         let facts = Rc::clone(&self.ir.kinds[kind as usize].facts);
         let region = self.region(Parent { op: root, facts: &facts, is_root: true }, Span::default(), &[])?;
         let subtree_end = self.ir.ops.len() as u32;
@@ -169,6 +169,7 @@ impl<'a> Reader<'a> {
         let region = RegionId::from(self.ir.regions.len());
         self.ir.regions.push(RegionData {
             op: parent.op,
+            index: 0,
             next: NONE,
             first_block: NONE,
             span: Span::default(),

@@ -246,6 +246,7 @@ impl<'a> Reader<'a> {
         let keyword =
             keyword.map(|token| token.span).filter(|&span| !types::is_scalar_keyword(self.text[span].as_bytes()));
         let region = self.region(own, keyword.unwrap_or_default(), &binders)?;
+        self.ir.regions[region.index()].index = statement.region_count as u32;
         match statement.last_region.replace(region) {
             Some(previous) => self.ir.regions[previous.index()].next = region.0,
             None => self.ir.ops[own.op.index()].first_region = region.0,
