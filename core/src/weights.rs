@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::syntax::{TokenKind, lex};
+use crate::syntax::{TokenKind, lex, unquote};
 
 /// What MLIR itself prints for elements that it leaves out.
 pub const ELIDED: &str = "dense_resource<__elided__>";
@@ -11,37 +11,82 @@ pub const ELIDED: &str = "dense_resource<__elided__>";
 const MAX_SMALL_COUNT: usize = 8;
 /// Lists of indices are the structure of a computation, up to this many bytes.
 const MAX_INDEX_LIST_BYTES: usize = 2000;
+/// A hex string of this length holds a splat of any type.
+const MAX_SMALL_HEX_BYTES: usize = 44;
+/// A longer string of only letters and digits is taken for base64.
+const MAX_WORD_BYTES: usize = 1000;
+/// How a string starts whose data is still in the bytecode.
+const PLACEHOLDER: &str = "\"0x@";
 const MAX_SHOWN_BYTES: usize = 120;
 
-/// The ranges of `dense<...>`, `sparse<...>`, `dense_resource<...>`, and of each string outside them.
+/// The ranges of `dense<...>`, `sparse<...>`, `dense_resource<...>` and `array<...>`, and of each string and comment
+/// outside them.
 fn literals(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
-        let is_elements = |word: &str| matches!(word, "dense" | "sparse" | "dense_resource");
+        let is_whole = |kind| matches!(kind, TokenKind::String | TokenKind::Comment);
         let is_start = |&(kind, start, token): &(_, usize, &str)| {
-            kind == TokenKind::String
-                || (is_elements(token) && text[at + start + token.len()..].trim_ascii_start().starts_with('<'))
+            let after = || text[at + start + token.len()..].trim_ascii_start();
+            let is_elements = matches!(token, "dense" | "sparse" | "dense_resource" | "array");
+            is_whole(kind) || (is_elements && after().starts_with('<'))
         };
         let (kind, start, token) = lex(&text[at..]).find(is_start)?;
         let start = at + start;
-        let closed = || memchr::memchr(b'>', &text.as_bytes()[start..]).map_or(text.len(), |end| start + end + 1);
-        at = if kind == TokenKind::String { start + token.len() } else { closed() };
+        at = if is_whole(kind) { start + token.len() } else { end_of_elements(text, start) };
         Some(start..at)
     })
+}
+
+/// Just after the first `>` that is in no string.
+fn end_of_elements(text: &str, mut at: usize) -> usize {
+    while let Some(found) = memchr::memchr2(b'>', b'"', &text.as_bytes()[at..]) {
+        at += found;
+        if text.as_bytes()[at] == b'>' {
+            return at + 1;
+        }
+        at += lex(&text[at..]).next().map_or(1, |(.., string)| string.len());
+    }
+    text.len()
+}
+
+/// Whether a string is data rather than words: hex digits, base64, or bytes that are no text.
+fn is_blob(string: &str) -> bool {
+    let is_base64 =
+        || string.trim_matches('"').bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
+    let is_binary = || {
+        let is_odd = |c: &char| *c == char::REPLACEMENT_CHARACTER || (c.is_control() && !c.is_ascii_whitespace());
+        unquote(string).chars().filter(is_odd).nth(MAX_SMALL_COUNT).is_some()
+    };
+    string.starts_with(PLACEHOLDER)
+        || (string.starts_with("\"0x") && string.len() > MAX_SMALL_HEX_BYTES)
+        || (string.len() > MAX_WORD_BYTES && is_base64())
+        || (string.contains('\\') && is_binary())
+}
+
+/// Whether the type that follows a literal has the elements of a list of indices or of a mask.
+fn holds_indices(after: &str) -> bool {
+    let ty = after.trim_ascii_start().strip_prefix(':').unwrap_or_default().trim_ascii_start();
+    let shape = ty.strip_prefix("tensor<").or_else(|| ty.strip_prefix("vector<")).unwrap_or_default();
+    let element = shape.trim_start_matches(|c: char| c.is_ascii_digit() || c == 'x');
+    ["i64>", "si64>", "index>", "i1>"].iter().any(|name| element.starts_with(name))
 }
 
 /// Whether the literal at `range` holds a model's parameters.
 fn is_weights(text: &str, range: &Range<usize>) -> bool {
     let literal = &text[range.clone()];
-    if literal.starts_with("dense_resource") || literal.starts_with('"') {
-        return literal.starts_with("dense_resource") && literal != ELIDED;
+    let is_long_list = || literal.matches(',').nth(MAX_SMALL_COUNT - 1).is_some();
+    let is_short = literal.len() <= MAX_INDEX_LIST_BYTES;
+    match literal.split('<').next().unwrap_or_default().trim_ascii_end() {
+        _ if literal.starts_with('"') => is_blob(literal),
+        _ if literal.starts_with("//") => literal.contains("\"0x") || (literal.contains("dense<") && is_long_list()),
+        "dense_resource" => literal != ELIDED,
+        "array" => literal.contains(':') && is_long_list() && (literal.contains('.') || !is_short),
+        _ if literal.contains(PLACEHOLDER) => true,
+        _ => {
+            let is_large = is_long_list() || (literal.contains('"') && literal.len() > MAX_SMALL_HEX_BYTES);
+            is_large && !(is_short && holds_indices(&text[range.end..]))
+        }
     }
-    let is_large = literal.contains("\"0x@")
-        || literal.matches(',').nth(MAX_SMALL_COUNT - 1).is_some()
-        || (literal.contains('"') && literal.len() > 44);
-    let ty = text[range.end..].split_inclusive('>').next().unwrap_or_default();
-    let holds_indices = ["xi64>", "xsi64>", "xindex>", "xi1>"].iter().any(|end| ty.ends_with(end));
-    is_large && !(holds_indices && literal.len() <= MAX_INDEX_LIST_BYTES)
 }
 
 pub fn holds_weights(text: &str) -> bool {
@@ -63,14 +108,37 @@ fn replace<'a>(text: &'a str, replacement: impl Fn(&Range<usize>) -> Option<Cow<
 pub fn elide(text: &str) -> Cow<'_, str> {
     replace(text, |range| {
         let literal = &text[range.clone()];
-        let is_blob = literal.starts_with("\"0x") && text[..range.start].trim_ascii_end().ends_with(':');
-        let line_breaks = || "\n".repeat(memchr::memchr_iter(b'\n', literal.as_bytes()).count());
-        match () {
-            () if is_blob => Some("\"0x01000000\"".into()),
-            () if is_weights(text, range) => Some(format!("dense_resource<__elided__{}>", line_breaks()).into()),
-            () => None,
+        if literal.starts_with("\"0x") && text[..range.start].trim_ascii_end().ends_with(':') {
+            // The blob of a resource must at least state its alignment.
+            return Some("\"0x01000000\"".into());
         }
+        is_weights(text, range).then(|| stand_in(literal).into())
     })
+}
+
+/// What takes the place of a literal that holds weights.
+fn stand_in(literal: &str) -> String {
+    let line_breaks = "\n".repeat(memchr::memchr_iter(b'\n', literal.as_bytes()).count());
+    match literal.as_bytes() {
+        [b'/', ..] => "//".into(),
+        [b'"', b'0', b'x', ..] => "\"0x\"".into(),
+        // A string's type may state its length, so it keeps that.
+        [b'"', ..] => format!("\"{}\"", "0".repeat(byte_count(literal))),
+        [b'a', ..] => format!("{}{line_breaks}>", literal.split(':').next().unwrap_or_default()),
+        _ => format!("dense_resource<__elided__{line_breaks}>"),
+    }
+}
+
+/// How many bytes a string stands for.
+fn byte_count(string: &str) -> usize {
+    let (mut bytes, mut count) = (string.bytes(), 0_usize);
+    while let Some(byte) = bytes.next() {
+        if byte == b'\\' && bytes.next().is_some_and(|escaped| escaped.is_ascii_hexdigit()) {
+            bytes.next();
+        }
+        count += 1;
+    }
+    count.saturating_sub(2)
 }
 
 /// The text with each long literal cut short, for reading.
@@ -87,7 +155,7 @@ pub fn abridge(text: &str) -> Cow<'_, str> {
         };
         let head = &literal[..literal.floor_char_boundary(if literal.contains("\"0x") { 10 } else { limit / 2 })];
         let quote = if head.matches('"').count() % 2 == 1 { "\"" } else { "" };
-        (literal.len() > limit)
+        (literal.len() > limit && !literal.starts_with("//"))
             .then(|| format!("{head}…{quote}{}", if literal.ends_with('>') { ">" } else { "" }).into())
     })
 }

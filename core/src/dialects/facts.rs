@@ -19,6 +19,8 @@ pub enum Trait {
     ReadOnly,
     /// It only makes sense inside its parent.
     NeedsParent,
+    /// Its verifier looks at the ops of its own dialect that define its operands.
+    NeedsProducers,
     /// Its last operands are the first values of its entry block's last arguments.
     Forwards,
     /// Its entry block's first argument counts the passes of a loop.
@@ -33,7 +35,7 @@ pub enum Trait {
     PairedArguments,
 }
 
-const TRAITS: [(&str, Trait); 16] = [
+const TRAITS: [(&str, Trait); 17] = [
     ("described", Trait::Described),
     ("constant", Trait::Constant),
     ("isolated", Trait::Isolated),
@@ -44,6 +46,7 @@ const TRAITS: [(&str, Trait); 16] = [
     ("call", Trait::Call),
     ("readonly", Trait::ReadOnly),
     ("nested", Trait::NeedsParent),
+    ("clauses", Trait::NeedsProducers),
     ("forwards", Trait::Forwards),
     ("counted", Trait::Counted),
     ("loop", Trait::Loop),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use crate::Span;
-use crate::ir::{Op, OpId};
+use crate::ir::{Ir, Op, OpId};
 use crate::syntax::{Reference, references, unquote};
 
 #[derive(Default)]
@@ -19,6 +19,10 @@ pub struct Dependencies<'a> {
 }
 
 impl<'a> Dependencies<'a> {
+    pub fn alias_definitions(&self, ir: &Ir) -> String {
+        self.aliases.iter().flat_map(|(&span, &name)| [name, " = ", ir.text(span), "\n"]).collect()
+    }
+
     /// `text` is that of `holder`, or of something that stands where it does.
     pub fn add(&mut self, holder: Op<'a>, text: &'a str) {
         let ir = holder.ir;

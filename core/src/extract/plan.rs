@@ -26,7 +26,8 @@ pub fn inputs(op: Op<'_>) -> impl Iterator<Item = Value<'_>> {
 impl<'a> Plan<'a> {
     /// `selected` is in text order.
     pub fn new(selected: &[Op<'a>], options: &Options) -> Result<Self, ExtractError> {
-        let (symbols, body): (Vec<_>, Vec<_>) = outermost(selected).into_iter().partition(|&op| is_symbol(op));
+        let (symbols, body): (Vec<_>, Vec<_>) =
+            with_needed_producers(outermost(selected)).into_iter().partition(|&op| is_symbol(op));
         let is_weights = |op: Op<'_>| {
             let is_source = op.results().len() == 1 && op.operands().len() == 0 && op.subtree().len() == 1;
             is_source && holds_weights(value_text(op).unwrap_or(op.text()))
@@ -81,6 +82,25 @@ fn outermost<'a>(selected: &[Op<'a>]) -> Vec<Op<'a>> {
     }
     ops.sort_by_key(|op| op.id);
     ops.dedup_by(|later, earlier| later == earlier || earlier.contains(*later));
+    ops
+}
+
+/// Adds the ops without which a directive such as `acc.parallel` does not verify.
+fn with_needed_producers(mut ops: Vec<Op<'_>>) -> Vec<Op<'_>> {
+    let mut listed: FxHashSet<_> = ops.iter().map(|op| op.id).collect();
+    let (count, mut next) = (ops.len(), 0);
+    while let Some(&op) = ops.get(next) {
+        for user in op.subtree().filter(|user| user.has(Trait::NeedsProducers)) {
+            let needed =
+                user.definitions().filter(|&source| source.dialect() == user.dialect() && !op.contains(source));
+            ops.extend(needed.filter(|source| listed.insert(source.id)));
+        }
+        next += 1;
+    }
+    if ops.len() > count {
+        ops.sort_by_key(|op| op.id);
+        ops.dedup_by(|later, earlier| earlier.contains(*later));
+    }
     ops
 }
 

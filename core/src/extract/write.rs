@@ -9,7 +9,7 @@ use super::names::{Names, Renames};
 use super::plan::Plan;
 use super::{ExtractError, Extraction, Options};
 use crate::ir::{Op, Resource, Value};
-use crate::syntax::{Reference, quote_symbol, references, unquote};
+use crate::syntax::{Reference, TokenKind, expand_aliases, lex, quote_symbol, references, unquote};
 use crate::weights;
 
 /// How bytecode that cannot be decoded is spelled.
@@ -42,16 +42,27 @@ pub fn module<'a>(root: Op<'a>, plan: &Plan<'a>, options: &Options) -> Result<Ex
         function(plan, &options.name, indent, &mut notes, &mut inside);
     }
 
-    let mut text: String = notes.iter().map(|note| format!("// {}\n", note.replace(['\n', '\r'], " "))).collect();
-    needs.aliases.iter().for_each(|(&span, name)| _ = writeln!(text, "{name} = {}", ir.text(span)));
     let entries: Vec<_> = attributes.iter().map(|&(_, name, value)| entry(name, value)).collect();
-    match (needs_module, entries.is_empty()) {
-        (false, _) => text += &inside,
-        (true, true) => _ = writeln!(text, "module {{\n{inside}}}"),
-        (true, false) => _ = writeln!(text, "module attributes {{{}}} {{\n{inside}}}", entries.join(", ")),
-    }
+    let body = match (needs_module, entries.is_empty()) {
+        (false, _) => inside,
+        (true, true) => format!("module {{\n{inside}}}\n"),
+        (true, false) => format!("module attributes {{{}}} {{\n{inside}}}\n", entries.join(", ")),
+    };
+    let mut text = needs.alias_definitions(ir) + &body;
     if text.contains(OPAQUE) {
-        let holder = plan.body.iter().chain(&symbols).find(|op| op.text().contains(OPAQUE)).or(plan.body.first());
+        let body = without_locations(&body);
+        let mut needs = Dependencies::default();
+        needs.add(root, &body);
+        text = needs.alias_definitions(ir) + &body;
+        notes.push("Locations are left out, as the bytecode stores some in a dialect's private encoding.".into());
+    }
+    text.insert_str(
+        0,
+        &notes.iter().map(|note| format!("// {}\n", note.replace(['\n', '\r'], " "))).collect::<String>(),
+    );
+    if text.contains(OPAQUE) {
+        let is_opaque = |op: &&Op<'_>| expand_aliases(**op, &without_locations(op.text())).contains(OPAQUE);
+        let holder = plan.body.iter().chain(&symbols).find(is_opaque).or(plan.body.first());
         return Err(ExtractError::at(
             *holder.unwrap_or(&root),
             "it needs a value that the bytecode stores in a dialect's private encoding",
@@ -64,6 +75,23 @@ pub fn module<'a>(root: Op<'a>, plan: &Plan<'a>, options: &Options) -> Result<Ex
         resources(root, &root.chunk().resources.iter().filter(is_used).collect::<Vec<_>>(), &mut text);
     }
     Ok(Extraction { text: ir.source().with_weights(&text).into_owned(), notes })
+}
+
+/// The text with each `loc(...)` made `loc(unknown)`.
+fn without_locations(text: &str) -> String {
+    let (mut out, mut from, mut tokens) = (String::new(), 0, lex(text));
+    while let Some((_, start, _)) =
+        tokens.find(|&(_, start, token)| token == "loc" && text[start..].starts_with("loc("))
+    {
+        let mut open = 0;
+        let close = tokens.find(|&(kind, ..)| {
+            open += i32::from(kind == TokenKind::Open) - i32::from(kind == TokenKind::Close);
+            open == 0
+        });
+        out.extend([&text[from..start], "loc(unknown)"]);
+        from = close.map_or(text.len(), |(_, at, token)| at + token.len());
+    }
+    out + &text[from..]
 }
 
 /// The attributes of the modules around the first op; an inner module's win.

@@ -51,8 +51,12 @@ impl Links {
         if mirrored { self.mirror.get_or_init(|| self.edges.reversed()) } else { &self.edges }
     }
 
+    pub fn node_count(&self) -> usize {
+        self.edges.key_count()
+    }
+
     pub fn has_copies(&self) -> bool {
-        self.edges.key_count() > self.width as usize
+        self.node_count() > self.width as usize
     }
 
     pub fn ops(&self) -> impl Iterator<Item = OpId> {

@@ -60,8 +60,7 @@ impl Matches {
     pub(super) fn keeping(mut self, wanted: &OpSet) -> Self {
         self.singles.keep_only(wanted);
         for (roots, slice) in &mut self.slices {
-            slice.keep_only(wanted);
-            slice.drop_barren_roots(roots);
+            slice.keep_only(wanted, roots);
         }
         self
     }
@@ -75,7 +74,7 @@ impl Matches {
     /// The ops of all groups, in time linear in the IR.
     pub fn members(&self) -> OpSet {
         let mut members = self.singles.clone();
-        self.slices.iter().for_each(|(roots, slice)| slice.add_members(roots, &mut members));
+        self.slices.iter().for_each(|(roots, slice)| members.add_all(&slice.members(roots)));
         members
     }
 

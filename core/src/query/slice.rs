@@ -1,15 +1,17 @@
 //! A slice is a search along some links from each root. Nothing here recurses.
 
 use std::collections::VecDeque;
+use std::mem::replace;
 use std::rc::Rc;
 
 use super::links::Links;
 use super::matches::Matches;
-use crate::adjacency::Adjacency;
+
 use crate::ir::{OpId, OpSet};
 
-const UNREACHED: u32 = u32::MAX;
+const NOBODY: OpId = OpId(u32::MAX);
 
+#[derive(Clone)]
 pub struct Slice {
     links: Rc<Links>,
     is_mirrored: bool,
@@ -20,17 +22,13 @@ pub struct Slice {
     keep: Option<OpSet>,
 }
 
-/// The distances that a search found. Reusing it makes a search cost what it visits, not the size of the IR.
+/// A mark for each node, all clear between searches. Reusing it makes a search cost what it visits.
 #[derive(Default)]
-pub struct Search {
-    distances: Vec<u32>,
-    reached: Vec<u32>,
-    queue: VecDeque<(u32, u32)>,
-}
+pub struct Search(Vec<bool>);
 
 impl Slice {
     pub fn new(links: Rc<Links>) -> Self {
-        Self { links, is_mirrored: false, depth: UNREACHED - 1, with_root: true, stop: OpSet::default(), keep: None }
+        Self { links, is_mirrored: false, depth: u32::MAX, with_root: true, stop: OpSet::default(), keep: None }
     }
 
     pub fn mirrored(self) -> Self {
@@ -38,7 +36,7 @@ impl Slice {
     }
 
     pub fn up_to(self, depth: u32) -> Self {
-        Self { depth: depth.min(self.depth), ..self }
+        Self { depth, ..self }
     }
 
     pub fn with_root(self, with_root: bool) -> Self {
@@ -51,9 +49,9 @@ impl Slice {
 
     /// Stops at every op from which none of `targets` can be reached.
     pub fn leading_to(self, targets: &OpSet) -> Self {
-        let search = self.distances_to(targets);
+        let reached = self.reached(targets, true);
         let mut stop = targets.emptied();
-        self.links.ops().filter(|op| search.distances[op.index()] == UNREACHED).for_each(|op| _ = stop.insert(op));
+        self.links.ops().filter(|op| !reached[op.index()]).for_each(|op| _ = stop.insert(op));
         self.stopping_at(stop)
     }
 
@@ -61,106 +59,97 @@ impl Slice {
         Matches::of_slice(roots, self)
     }
 
-    pub fn keep_only(&mut self, wanted: &OpSet) {
-        self.keep.get_or_insert_with(|| wanted.clone()).keep_only(wanted);
-    }
-
-    fn edges(&self) -> &Adjacency {
-        self.links.edges(self.is_mirrored)
-    }
-
-    fn start(&self, root: OpId) -> u32 {
-        self.links.start(root, self.is_mirrored)
-    }
-
     fn keeps(&self, op: OpId) -> bool {
         self.keep.as_ref().is_none_or(|keep| keep.contains(op))
     }
 
-    /// Breadth first from nodes at given distances, until `visit` says to stop.
-    fn search(
-        &self,
-        edges: &Adjacency,
-        starts: impl Iterator<Item = (u32, u32)>,
-        search: &mut Search,
-        mut visit: impl FnMut(u32) -> bool,
-    ) {
-        search.distances.resize(search.distances.len().max(edges.key_count()), UNREACHED);
-        search.reached.drain(..).for_each(|node| search.distances[node as usize] = UNREACHED);
-        search.queue.clear();
-        search.queue.extend(starts);
-        while let Some((node, distance)) = search.queue.pop_front() {
-            let is_barred = distance > self.depth || self.links.op(node).is_some_and(|op| self.stop.contains(op));
-            if is_barred || search.distances[node as usize] != UNREACHED {
+    fn is_barred(&self, node: u32) -> bool {
+        self.links.op(node).is_some_and(|op| self.stop.contains(op))
+    }
+
+    /// Breadth first from some ops, along the slice's links or, if `backward`, against them. `enter` is told each
+    /// node that is reached and the op that it was reached from, and says whether to go on from there.
+    fn spread(&self, origins: impl Iterator<Item = OpId>, backward: bool, mut enter: impl FnMut(u32, OpId) -> bool) {
+        let is_mirrored = self.is_mirrored != backward;
+        let edges = self.links.edges(is_mirrored);
+        let mut queue: VecDeque<_> = origins.map(|op| (self.links.start(op, is_mirrored), op, 0)).collect();
+        while let Some((node, origin, distance)) = queue.pop_front() {
+            if self.is_barred(node) || !enter(node, origin) {
                 continue;
-            }
-            search.distances[node as usize] = distance;
-            search.reached.push(node);
-            if !visit(node) {
-                return;
             }
             for &next in edges.of(node) {
                 match self.links.cost(node, next) {
-                    0 => search.queue.push_front((next, distance)),
-                    cost if distance < self.depth => search.queue.push_back((next, distance + cost)),
+                    0 => queue.push_front((next, origin, distance)),
+                    cost if distance < self.depth => queue.push_back((next, origin, distance + cost)),
                     _ => {}
                 }
             }
         }
     }
 
-    fn distances_to(&self, targets: &OpSet) -> Search {
-        let mut search = Search::default();
-        let starts = targets.iter().map(|op| (self.links.start(op, !self.is_mirrored), 0));
-        self.search(self.links.edges(!self.is_mirrored), starts, &mut search, |_| true);
-        search
+    /// Whether each node is reached from any of `origins`.
+    fn reached(&self, origins: &OpSet, backward: bool) -> Vec<bool> {
+        let mut reached = vec![false; self.links.node_count()];
+        self.spread(origins.iter(), backward, |node, _| !replace(&mut reached[node as usize], true));
+        reached
     }
 
-    /// A root matches only if its slice holds another op and, under a filter, an op that passes.
-    pub fn drop_barren_roots(&self, roots: &mut OpSet) {
-        let to_kept = self.keep.as_ref().map(|keep| self.distances_to(keep));
-        let mut search = Search::default();
-        roots.retain(|root| {
-            let is_self_kept = self.with_root && self.keeps(root);
-            if to_kept.as_ref().is_some_and(|to_kept| to_kept.distances[self.start(root) as usize] == UNREACHED) {
+    /// The ops that are reached from one of `origins` other than themselves. One search serves all origins, as a node
+    /// only has to pass on the two that are nearest to it.
+    fn reached_from_another(&self, origins: &OpSet, backward: bool) -> OpSet {
+        let mut nearest = vec![[NOBODY; 2]; self.links.node_count()];
+        let mut found = origins.emptied();
+        self.spread(origins.iter(), backward, |node, origin| {
+            let [first, second] = &mut nearest[node as usize];
+            if *first == origin || *second != NOBODY {
                 return false;
             }
-            if to_kept.is_some() && (is_self_kept || !self.keeps(root)) {
-                return true;
+            *(if *first == NOBODY { first } else { second }) = origin;
+            if let Some(op) = self.links.op(node).filter(|&op| op != origin) {
+                found.insert(op);
             }
-            let mut found = false;
-            self.search(self.edges(), [(self.start(root), 0)].into_iter(), &mut search, |node| {
-                found = self.links.op(node).is_some_and(|op| op != root && self.keeps(op));
-                !found
-            });
-            found
+            true
         });
+        found
     }
 
-    pub fn add_members(&self, roots: &OpSet, members: &mut OpSet) {
-        let mut search = Search::default();
-        self.search(self.edges(), roots.iter().map(|root| (self.start(root), 0)), &mut search, |_| true);
-        // A root that its own group leaves out may still be in another's, one step from an op that was reached.
-        let mut listed = roots.emptied();
-        for &node in &search.reached {
-            let steps = self.edges().of(node).iter().filter(|&&next| self.links.cost(node, next) > 0);
-            let steps = steps.filter(|_| !self.with_root && search.distances[node as usize] < self.depth);
-            let reached_roots = steps.filter_map(|&next| self.links.op(next)).filter(|&op| roots.contains(op));
-            let own = self.links.op(node).filter(|&op| self.with_root || !roots.contains(op));
-            own.into_iter().chain(reached_roots).for_each(|op| _ = listed.insert(op));
+    /// A root matches only if its slice holds another op.
+    pub fn drop_barren_roots(&self, roots: &mut OpSet) {
+        let mut all = roots.emptied();
+        self.links.ops().for_each(|op| _ = all.insert(op));
+        let one_step = Self { depth: self.depth.min(1), keep: None, ..self.clone() };
+        roots.keep_only(&one_step.reached_from_another(&all, true));
+    }
+
+    /// Lists only the `wanted` ops from now on, and drops the roots whose groups that leaves empty.
+    pub fn keep_only(&mut self, wanted: &OpSet, roots: &mut OpSet) {
+        let mut keep = wanted.clone();
+        self.keep.iter().for_each(|earlier| keep.keep_only(earlier));
+        let mut fruitful = self.reached_from_another(&keep, true);
+        if self.with_root {
+            fruitful.add_all(&keep);
         }
-        if let Some(keep) = &self.keep {
-            listed.keep_only(keep);
+        roots.keep_only(&fruitful);
+        self.keep = Some(keep);
+    }
+
+    pub fn members(&self, roots: &OpSet) -> OpSet {
+        let mut members = self.reached_from_another(roots, false);
+        if self.with_root {
+            members.add_all(roots);
         }
-        members.add_all(&listed);
+        self.keep.iter().for_each(|keep| members.keep_only(keep));
+        members
     }
 
     /// Definitions come before their users.
     pub fn group(&self, root: OpId, search: &mut Search) -> Vec<OpId> {
-        self.search(self.edges(), [(self.start(root), 0)].into_iter(), search, |_| true);
-        let mut nodes = Vec::with_capacity(search.reached.len());
-        let enter = |node: u32| std::mem::replace(&mut search.distances[node as usize], UNREACHED) != UNREACHED;
-        self.edges().post_order(self.start(root), enter, &mut nodes);
+        let is_open = &mut search.0;
+        is_open.resize(is_open.len().max(self.links.node_count()), false);
+        self.spread([root].into_iter(), false, |node, _| !replace(&mut is_open[node as usize], true));
+        let mut nodes = Vec::new();
+        let (edges, start) = (self.links.edges(self.is_mirrored), self.links.start(root, self.is_mirrored));
+        edges.post_order(start, |node| replace(&mut is_open[node as usize], false), &mut nodes);
         if self.links.run_forward != self.is_mirrored {
             nodes.reverse();
         }
