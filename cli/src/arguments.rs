@@ -121,7 +121,8 @@ pub enum Task {
 
 /// LLVM's tools take every option with one dash or two.
 pub fn with_usual_dashes(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
-    const LONG: [&str; 5] = ["allow-unregistered-dialect", "no-implicit-module", "help", "version", "json"];
+    const LONG: [&str; 7] =
+        ["allow-unregistered-dialect", "no-implicit-module", "help", "version", "json", "no-weights", "unused-results"];
     let mut is_value = false;
     let respell = |argument: OsString| {
         let text = argument.to_str().filter(|text| text.starts_with('-') && !is_value).unwrap_or_default();

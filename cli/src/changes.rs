@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use mlirscope_core::diff::{Change, Diff, OpIn, State, Timeline};
+use mlirscope_core::diff::{Change, Diff, OpIn, Row, State, Timeline};
 use mlirscope_core::ir::Op;
 use mlirscope_core::weights::{abridge, clip};
 use serde_json::json;
@@ -21,11 +21,7 @@ pub fn passes(paths: &[PathBuf], json: bool) -> Result<ExitCode> {
     let mut timeline = Timeline::new(&sources);
     let out = &mut BufWriter::new(io::stdout().lock());
     if !json {
-        writeln!(
-            out,
-            "{:>5} {:>8} {:>7} {:>8} {:>7} {:>8}  pass",
-            "dump", "line", "ops", "inserted", "erased", "modified"
-        )?;
+        writeln!(out, " dump     line     ops inserted  erased modified  pass")?;
     }
     for index in 0..timeline.rows().len() {
         timeline.analyse_next()?;
@@ -34,54 +30,53 @@ pub fn passes(paths: &[PathBuf], json: bool) -> Result<ExitCode> {
         if json {
             writeln!(out, "{}", serde_json::to_string(row)?)?;
         } else {
-            write!(
-                out,
-                "{:>5} {:>8} {:>7} {:>8} {:>7} {:>8}  ",
-                index + 1,
-                row.line,
-                row.ops,
-                row.inserted,
-                row.erased,
-                row.modified
-            )?;
-            let (before, failed) =
-                (if row.is_before { "before " } else { "" }, if row.failed { " FAILED" } else { "" });
-            writeln!(out, "{before}{}{failed}  {}", printable(&row.pass), printable(&row.scope))?;
+            write_row(out, index + 1, row)?;
         }
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)
 }
 
+fn write_row(out: &mut impl Write, number: usize, row: &Row) -> io::Result<()> {
+    let Row { line, ops, inserted, erased, modified, .. } = row;
+    write!(out, "{number:>5} {line:>8} {ops:>7} {inserted:>8} {erased:>7} {modified:>8}  ")?;
+    let (before, failed) = (if row.is_before { "before " } else { "" }, if row.failed { " FAILED" } else { "" });
+    writeln!(out, "{before}{}{failed}  {}", printable(&row.pass), printable(&row.scope))
+}
+
 pub fn diff(old: &Path, new: &Path, json: bool) -> Result<ExitCode> {
     let state = |path: &Path, index: usize| anyhow::Ok(State::new(files::parse(&files::source(path)?)?, index));
     let (old, new) = (state(old, 0)?, state(new, 1)?);
     let diff = Diff::between(&old, &new);
+    let status = if diff.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    let out = &mut BufWriter::new(io::stdout().lock());
+    match write_diff(out, &diff, &new, json).and_then(|()| out.flush()) {
+        // The status holds even if nobody reads the rest.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(status),
+    }
+}
+
+fn write_diff(out: &mut impl Write, diff: &Diff, new: &State, json: bool) -> io::Result<()> {
     let with = |change: Change| diff.ops(change).map(|id| new.ir.op(id)).collect::<Vec<_>>();
     let (inserted, modified) = (with(Change::Inserted), with(Change::Modified));
     let erased: Vec<_> = diff.erased.iter().map(OpIn::op).collect();
-    let out = &mut BufWriter::new(io::stdout().lock());
     if json {
         let places = |ops: &[Op<'_>]| json!(ops.iter().map(|&op| Place::from(op)).collect::<Vec<_>>());
-        writeln!(
-            out,
-            "{}",
-            json!({"inserted": places(&inserted), "erased": places(&erased), "modified": places(&modified)})
-        )?;
-    } else {
-        for (sign, op) in [('-', &erased), ('+', &inserted), ('~', &modified)]
-            .into_iter()
-            .flat_map(|(sign, ops)| ops.iter().map(move |op| (sign, op)))
-        {
-            let head = op.own_spans().next().map_or("", |span| op.ir.text(span));
-            let head = abridge(head.lines().next().unwrap_or_default());
-            writeln!(out, "{sign} {}:{}: {}", op.ir.source().name(), op.position().line, printable(&clip(&head, 200)))?;
-            for detail in if sign == '~' { diff.describe(&new, op.id) } else { Vec::new() } {
-                writeln!(out, "    {}", printable(&detail))?;
-            }
-        }
-        writeln!(out, "{} inserted, {} erased, {} modified.", inserted.len(), erased.len(), modified.len())?;
+        let lists = json!({"inserted": places(&inserted), "erased": places(&erased), "modified": places(&modified)});
+        return writeln!(out, "{lists}");
     }
-    out.flush()?;
-    Ok(if diff.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    erased.iter().try_for_each(|&op| write_op(out, '-', op))?;
+    inserted.iter().try_for_each(|&op| write_op(out, '+', op))?;
+    for &op in &modified {
+        write_op(out, '~', op)?;
+        diff.describe(new, op.id).iter().try_for_each(|detail| writeln!(out, "    {}", printable(detail)))?;
+    }
+    writeln!(out, "{} inserted, {} erased, {} modified.", inserted.len(), erased.len(), modified.len())
+}
+
+fn write_op(out: &mut impl Write, sign: char, op: Op<'_>) -> io::Result<()> {
+    let head = op.own_spans().next().map_or("", |span| op.ir.text(span));
+    let head = abridge(head.lines().next().unwrap_or_default());
+    writeln!(out, "{sign} {}:{}: {}", op.ir.source().name(), op.position().line, printable(&clip(&head, 200)))
 }

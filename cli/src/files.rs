@@ -1,15 +1,17 @@
 //! Reads the files that a command names, and reports what is wrong in them.
 
 use std::fs;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use mlirscope_core::input::{self, MAX_TEXT_BYTES, Refusal, Source};
 use mlirscope_core::ir::Ir;
 use mlirscope_core::syntax;
+
+use crate::report::wants_colour;
 
 const MAX_REPORTED_PROBLEMS: usize = 20;
 /// How much of a long line is shown on each side of a problem.
@@ -39,7 +41,11 @@ pub fn bytes(path: &Path) -> Result<Vec<u8>> {
         true => io::stdin().take(limit + 1).read_to_end(&mut bytes),
         false => fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)),
     };
-    read.with_context(|| format!("cannot open input file '{}'", name(path)))?;
+    if let Err(error) = read {
+        // Worded as in LLVM's tools, which give no error number.
+        let reason = error.to_string();
+        bail!("cannot open input file '{}': {}", name(path), reason.split(" (os error").next().unwrap_or(&reason));
+    }
     Ok(bytes)
 }
 
@@ -64,6 +70,7 @@ pub fn sources(paths: &[PathBuf]) -> Result<Vec<Rc<Source>>> {
                 .filter(|entry| entry.file_type().is_file())
                 .map(|entry| entry.into_path())
                 .collect();
+            ensure!(!found.is_empty(), "{}: the folder holds no files", path.display());
             found.sort_by_cached_key(|path| input::pass_order(&path.to_string_lossy()));
             files.extend(found);
         } else {
@@ -75,7 +82,7 @@ pub fn sources(paths: &[PathBuf]) -> Result<Vec<Rc<Source>>> {
 
 pub fn report_problems(ir: &Ir) {
     let source = ir.source();
-    let renderer = if io::stderr().is_terminal() { Renderer::styled() } else { Renderer::plain() };
+    let renderer = if wants_colour(&io::stderr()) { Renderer::styled() } else { Renderer::plain() };
     for problem in ir.problems().iter().take(MAX_REPORTED_PROBLEMS) {
         let at = source.position(problem.span.start);
         let span = source.line_span(at.line);

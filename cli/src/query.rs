@@ -12,7 +12,7 @@ use mlirscope_core::ir::Ir;
 use mlirscope_core::query::{Command, Matches, Query};
 
 use crate::arguments::QueryArguments;
-use crate::report::Style;
+use crate::report::{Style, wants_colour};
 use crate::view::Viewer;
 use crate::{files, repl};
 
@@ -81,8 +81,7 @@ impl Session {
         if let Some(count) = top_level_count.filter(|_| arguments.no_implicit_module) {
             bail!("{}: source must contain a single top-level operation, found: {count}", source.name());
         }
-        let is_coloured =
-            io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+        let is_coloured = wants_colour(&io::stdout());
         let style = if arguments.json {
             Style::Json
         } else if is_coloured {
@@ -160,17 +159,20 @@ impl Session {
             parts.push((members.is_empty(), extract::extract(ir, &members, &options)));
             Ok(())
         })?;
-        let has_ops = parts.iter().any(|(is_empty, _)| !is_empty);
-        let wanted = parts.into_iter().filter(|(is_empty, _)| !(has_ops && *is_empty)).take(if has_ops {
-            usize::MAX
+        // Dumps with no match are left out, but no match at all still gives an empty function.
+        if parts.iter().all(|(is_empty, _)| *is_empty) {
+            parts.truncate(1);
         } else {
-            1
-        });
-        match wanted.map(|(_, part)| part).collect::<Result<Extraction, _>>() {
+            parts.retain(|(is_empty, _)| !is_empty);
+        }
+        match parts.into_iter().map(|(_, part)| part).collect::<Result<Extraction, _>>() {
             Ok(extraction) if self.style == Style::Json => writeln!(out, "{}", serde_json::to_string(&extraction)?)?,
             Ok(extraction) => writeln!(out, "\n{}", extraction.text)?,
             Err(error) => {
                 eprintln!("error: {}: {error}", self.source.name());
+                if self.style == Style::Json {
+                    writeln!(out, "{}", serde_json::json!({"error": error.to_string()}))?;
+                }
                 return Ok(Outcome::Failed);
             }
         }

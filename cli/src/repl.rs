@@ -1,6 +1,7 @@
 //! The prompt on a terminal, with history and completion.
 
 use std::borrow::Cow;
+use std::io;
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -14,6 +15,7 @@ use rustyline::validate::Validator;
 use rustyline::{CompletionType, Config, Context, Editor};
 
 use crate::query::{Outcome, Session};
+use crate::report::wants_colour;
 
 const PROMPT: &str = "mlirscope> ";
 const HISTORY: &str = ".mlirscope-history";
@@ -49,7 +51,7 @@ impl Completer for Helper {
 
 impl Highlighter for Helper {
     fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
-        format!("\x1b[1m{prompt}\x1b[0m").into()
+        if wants_colour(&io::stdout()) { format!("\x1b[1m{prompt}\x1b[0m").into() } else { prompt.into() }
     }
 }
 

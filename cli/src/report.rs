@@ -1,7 +1,7 @@
 //! Prints matches as `mlir-query` does, or as JSON.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use mlirscope_core::ir::{Ir, Op};
 use mlirscope_core::query::{self, Group, QueryError};
@@ -29,6 +29,10 @@ impl<'a> From<Op<'a>> for Place<'a> {
         let position = op.position();
         Self { name: op.name(), line: position.line, column: position.column }
     }
+}
+
+pub fn wants_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// Text from a file, without the characters that a terminal would obey.

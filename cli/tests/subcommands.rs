@@ -1,0 +1,122 @@
+//! `passes`, `diff`, `link`, `render` and `completions`.
+
+mod support;
+
+use mlirscope_core::link::{self, Link, Origin};
+use support::{Folder, INPUT};
+
+fn dump(header: &str, ir: &str) -> String {
+    format!("// -----// IR Dump {header} //----- //\n{ir}\n")
+}
+
+fn log() -> String {
+    let changed = INPUT.replace("math.absi", "math.cttz");
+    dump("Before Swap (swap)", INPUT)
+        + &dump("After Swap (swap)", &changed)
+        + &dump("After Check Failed (check)", &changed)
+}
+
+#[test]
+fn passes_lists_each_dump() {
+    let folder = Folder::with(&[("log", &log())]);
+    let table = " dump     line     ops inserted  erased modified  pass
+    1        1       5        0       0        0  before Swap  func.func @main
+    2        9       5        1       1        1  Swap  func.func @main
+    3       17       5        0       0        0  Check FAILED  func.func @main
+";
+    folder.check(&["passes", "log"], "", 0, table);
+    folder.check(&["passes", "-"], &log(), 0, table);
+    let second = r#"{"pass":"Swap","argument":"swap","line":9,"is_before":false,"failed":false,"scope":"func.func @main","ops":5,"inserted":1,"erased":1,"modified":1,"problems":0}"#;
+    assert_eq!(folder.run(&["passes", "--json", "log"], "").stdout.lines().nth(1), Some(second));
+    folder.check_failure(&["passes", "gone"], 1, "cannot open input file 'gone'");
+}
+
+#[test]
+fn passes_reads_a_folder_in_the_order_of_its_passes() {
+    let module = format!("module {{\n{INPUT}}}");
+    let folder = Folder::with(&[
+        ("tree/builtin_module_no-symbol-name/2_a.mlir", &dump("After A (a)", &module)),
+        ("tree/builtin_module_no-symbol-name/func_func_main/3_0_b.mlir", &dump("After B (b)", INPUT)),
+        ("tree/builtin_module_no-symbol-name/3_c.mlir", &dump("After C (c)", &module)),
+        ("tree/builtin_module_no-symbol-name/10_d.mlir", &dump("After D (d)", &module)),
+    ]);
+    let table = folder.run(&["passes", "tree"], "").stdout;
+    assert_eq!(table.lines().skip(1).filter_map(|line| line.split_whitespace().nth(6)).collect::<String>(), "ABCD");
+    std::fs::create_dir(folder.0.path().join("empty")).unwrap();
+    folder.check_failure(&["passes", "empty"], 1, "holds no files");
+}
+
+#[test]
+fn queries_run_on_one_dump_or_on_all() {
+    let folder = Folder::with(&[("log", &log())]);
+    let last_line = |arguments: &[&str]| folder.run(arguments, "").stdout.trim_end().lines().last().unwrap().to_owned();
+    assert_eq!(last_line(&["log", "-c", "m isOne()"]), "3 matches.");
+    assert_eq!(last_line(&["log", "--dump", "2", "-c", "m isOne()"]), "1 match.");
+    assert_eq!(last_line(&["log", "--dump", "3", "-c", "m isModified()"]), "0 matches.");
+    let inserted = folder.run(&["log", "-c", "m isInserted().extract('f')"], "").stdout;
+    assert!(
+        inserted.starts_with("\nfunc.func @f(%sum: i8) -> i8 {\n  %abs = math.cttz") && !inserted.contains("-----")
+    );
+    folder.check_failure(&["log", "--dump", "4"], 1, "there is no dump 4: log has 3");
+}
+
+#[test]
+fn diff_tells_by_its_status() {
+    let changed = INPUT.replace("constant 1", "constant 2").replace("  return", "  my.log %abs\n  return");
+    let folder = Folder::with(&[("renamed.mlir", &INPUT.replace("%sum", "%0")), ("new.mlir", &changed)]);
+    folder.check(&["diff", "in.mlir", "renamed.mlir"], "", 0, "0 inserted, 0 erased, 0 modified.\n");
+    let text = "+ new.mlir:5: my.log %abs
+~ new.mlir:2: %one = arith.constant 2 : i8
+    value: 1 : i8 → 2 : i8
+1 inserted, 0 erased, 1 modified.
+";
+    folder.check(&["diff", "in.mlir", "new.mlir"], "", 1, text);
+    let json = r#"{"erased":[{"column":3,"line":5,"name":"my.log"}],"inserted":[],"modified":[{"column":10,"line":2,"name":"arith.constant"}]}"#;
+    folder.check(&["diff", "--json", "new.mlir", "in.mlir"], "", 1, &format!("{json}\n"));
+    folder.check_failure(&["diff", "in.mlir", "gone"], 2, "cannot open");
+    folder.check_failure(&["diff", "in.mlir"], 2, "Usage");
+}
+
+#[test]
+fn link_packs_the_file_and_the_query() {
+    let weights = "%w = arith.constant dense<[1, 2, 3, 4, 5, 6, 7, 8, 9]> : tensor<9xi8>";
+    let folder = Folder::with(&[("private/w.mlir", weights)]);
+    let unpacked = |flags: &[&str]| {
+        let arguments =
+            [&["link", "private/w.mlir", "--site", "https://site.example/#old", "-c", "isOne()"], flags].concat();
+        let address = folder.run(&arguments, "").stdout;
+        let link = Link::parse(address.trim_end().strip_prefix("https://site.example/#").unwrap()).unwrap();
+        let Origin::Packed { name, ir } = link.origin else { panic!("the link holds no IR") };
+        assert_eq!((&*name, &*link.bookmark.query), ("w.mlir", "isOne()"));
+        String::from_utf8(link::unpack(&ir).unwrap()).unwrap()
+    };
+    assert_eq!(unpacked(&[]), weights);
+    assert_eq!(unpacked(&["--no-weights"]), "%w = arith.constant dense_resource<__elided__> : tensor<9xi8>");
+    folder.check_failure(&["link", "in.mlir", "--site", "site.example"], 1, "http");
+    folder.check_failure(&["link", "in.mlir", "--site", "https://site.example", "-c", "isOne(1)"], 1, "0 arguments");
+}
+
+#[test]
+fn render_keeps_text_as_text() {
+    let folder = Folder::with(&[("odd.mlir", "\"my.<b>&\"() : () -> ()")]);
+    let svg = folder.run(&["render", "in.mlir"], "").stdout;
+    assert!(svg.contains("<svg") && svg.contains("absi</text>"), "{svg}");
+    let odd = folder.run(&["render", "odd.mlir"], "").stdout;
+    assert!(odd.contains("&lt;b") && odd.contains("&amp;") && !odd.contains("<b>"), "{odd}");
+    folder.check(
+        &["render", "in.mlir", "-c", "m hasDialect('math')", "--dark", "--horizontal", "-o", "out.svg"],
+        "",
+        0,
+        "",
+    );
+    assert!(std::fs::read_to_string(folder.0.path().join("out.svg")).unwrap().contains("absi</text>"));
+    folder.check_failure(&["render", "in.mlir", "-c", "isZero()"], 1, "matches nothing");
+    folder.check_failure(&["render", "in.mlir", "--function", "gone"], 1, "no function @gone");
+}
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(Folder::with(&[]).run(&["completions", shell], "").stdout.contains("no-weights"));
+    }
+}
