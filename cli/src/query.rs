@@ -100,11 +100,10 @@ impl Session {
             Ok(Command::Quit) => outcome = Outcome::Quit,
             Ok(Command::Help) => self.style.help(out)?,
             Ok(Command::View) => {
-                let viewer = match &mut self.viewer {
-                    Some(viewer) => viewer,
-                    none => none.insert(Viewer::of_source(&self.arguments.file, &self.source)?),
-                };
-                viewer.show(&self.last_query, self.arguments.dump, true)?;
+                if let Err(error) = self.view() {
+                    eprintln!("error: {error:#}");
+                    outcome = Outcome::Failed;
+                }
             }
             Ok(Command::Match(query, start)) => {
                 self.last_query = line[start..].into();
@@ -120,6 +119,14 @@ impl Session {
         }
         out.flush()?;
         Ok(outcome)
+    }
+
+    fn view(&mut self) -> Result<()> {
+        let viewer = match &mut self.viewer {
+            Some(viewer) => viewer,
+            none => none.insert(Viewer::of_source(&self.arguments.file, &self.source)?),
+        };
+        viewer.show(&self.last_query, self.arguments.dump, true)
     }
 
     /// Runs a query on the IR, or on one dump after another if it asks what their passes did.

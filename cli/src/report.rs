@@ -1,6 +1,7 @@
 //! Prints matches as `mlir-query` does, or as JSON.
 
 use std::borrow::Cow;
+use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
 
 use mlirscope_core::ir::{Ir, Op};
@@ -43,8 +44,8 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 impl Style {
-    fn paint(self, code: &str, text: &str) -> String {
-        if self == Self::Coloured { format!("\x1b[{code}m{text}\x1b[0m") } else { text.into() }
+    fn paint(self, code: &str, text: impl Display) -> impl Display {
+        fmt::from_fn(move |f| if self == Self::Coloured { write!(f, "\x1b[{code}m{text}\x1b[0m") } else { text.fmt(f) })
     }
 
     pub fn start(self, out: &mut impl Write) -> io::Result<()> {
@@ -75,15 +76,13 @@ impl Style {
 
     fn entry(self, out: &mut impl Write, op: Op<'_>, is_root: bool) -> io::Result<()> {
         let (source, at) = (op.ir.source(), op.position());
-        let place = self.paint("1", &format!("{}:{}:{}: ", source.name(), at.line, at.column));
-        let note = if is_root {
-            self.paint("1;36", "note: ") + &self.paint("1", "\"root\" binds here")
-        } else {
-            String::new()
-        };
+        write!(out, "{}", self.paint("1", format_args!("{}:{}:{}: ", source.name(), at.line, at.column)))?;
+        if is_root {
+            write!(out, "{}{}", self.paint("1;36", "note: "), self.paint("1", "\"root\" binds here"))?;
+        }
         let span = source.line_span(at.line);
         let line = op.ir.text(span);
-        writeln!(out, "{place}{note}\n{}", expand_tabs(&printable(line)))?;
+        writeln!(out, "\n{}", expand_tabs(&printable(line)))?;
         if line.is_ascii() {
             let before = &line[..line.len().min((op.name_offset() - span.start) as usize)];
             writeln!(out, "{}{}", " ".repeat(expand_tabs(before).len()), self.paint("1;32", "^"))?;
@@ -115,7 +114,7 @@ impl Style {
         writeln!(out, "  quit, q                       End the session.\n")?;
         writeln!(out, "Matchers; add .extract(\"name\") to get the result as a function:\n")?;
         for matcher in query::matchers() {
-            writeln!(out, "  {}\n      {}", self.paint("1", &matcher.signature()), matcher.help)?;
+            writeln!(out, "  {}\n      {}", self.paint("1", matcher.signature()), matcher.help)?;
         }
         writeln!(out)
     }

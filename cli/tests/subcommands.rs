@@ -36,7 +36,7 @@ fn passes_reads_a_folder_in_the_order_of_its_passes() {
     let module = format!("module {{\n{INPUT}}}");
     let folder = Folder::with(&[
         ("tree/builtin_module_no-symbol-name/2_a.mlir", &dump("After A (a)", &module)),
-        ("tree/builtin_module_no-symbol-name/func_func_main/3_0_b.mlir", &dump("After B (b)", INPUT)),
+        ("tree/builtin_module_no-symbol-name/func_func_main/2_0_b.mlir", &dump("After B (b)", INPUT)),
         ("tree/builtin_module_no-symbol-name/3_c.mlir", &dump("After C (c)", &module)),
         ("tree/builtin_module_no-symbol-name/10_d.mlir", &dump("After D (d)", &module)),
     ]);

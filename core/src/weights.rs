@@ -19,8 +19,8 @@ const MAX_WORD_BYTES: usize = 1000;
 const PLACEHOLDER: &str = "\"0x@";
 const MAX_SHOWN_BYTES: usize = 120;
 
-/// The ranges of `dense<...>`, `sparse<...>`, `dense_resource<...>` and `array<...>`, and of each string and comment
-/// outside them.
+/// The ranges of `dense<...>`, `sparse<...>`, `dense_resource<...>` and `array<...>`, and of each list of floats,
+/// string and comment outside them.
 fn literals(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
@@ -28,20 +28,27 @@ fn literals(text: &str) -> impl Iterator<Item = Range<usize>> {
         let is_start = |&(kind, start, token): &(_, usize, &str)| {
             let after = || text[at + start + token.len()..].trim_ascii_start();
             let is_elements = matches!(token, "dense" | "sparse" | "dense_resource" | "array");
-            is_whole(kind) || (is_elements && after().starts_with('<'))
+            is_whole(kind) || (is_elements && after().starts_with('<')) || (token == "[" && starts_with_float(after()))
         };
         let (kind, start, token) = lex(&text[at..]).find(is_start)?;
         let start = at + start;
-        at = if is_whole(kind) { start + token.len() } else { end_of_elements(text, start) };
+        let closer = if token == "[" { b']' } else { b'>' };
+        at = if is_whole(kind) { start + token.len() } else { end_of(closer, text, start) };
         Some(start..at)
     })
 }
 
-/// Just after the first `>` that is in no string.
-fn end_of_elements(text: &str, mut at: usize) -> usize {
-    while let Some(found) = memchr::memchr2(b'>', b'"', &text.as_bytes()[at..]) {
+fn starts_with_float(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.len() < digits.len() && rest.starts_with('.')
+}
+
+/// Just after the first `closer` that is in no string.
+fn end_of(closer: u8, text: &str, mut at: usize) -> usize {
+    while let Some(found) = memchr::memchr2(closer, b'"', &text.as_bytes()[at..]) {
         at += found;
-        if text.as_bytes()[at] == b'>' {
+        if text.as_bytes()[at] == closer {
             return at + 1;
         }
         at += lex(&text[at..]).next().map_or(1, |(.., string)| string.len());
@@ -79,6 +86,7 @@ fn is_weights(text: &str, range: &Range<usize>) -> bool {
     match literal.split('<').next().unwrap_or_default().trim_ascii_end() {
         _ if literal.starts_with('"') => is_blob(literal),
         _ if literal.starts_with("//") => literal.contains("\"0x") || (literal.contains("dense<") && is_long_list()),
+        _ if literal.starts_with('[') => is_long_list() && !literal[1..].contains('['),
         "dense_resource" => literal != ELIDED,
         "array" => literal.contains(':') && is_long_list() && (literal.contains('.') || !is_short),
         _ if literal.contains(PLACEHOLDER) => true,
@@ -124,6 +132,7 @@ fn stand_in(literal: &str) -> String {
         [b'"', b'0', b'x', ..] => "\"0x\"".into(),
         // A string's type may state its length, so it keeps that.
         [b'"', ..] => format!("\"{}\"", "0".repeat(byte_count(literal))),
+        [b'[', ..] => format!("[{line_breaks}]"),
         [b'a', ..] => format!("{}{line_breaks}>", literal.split(':').next().unwrap_or_default()),
         _ => format!("dense_resource<__elided__{line_breaks}>"),
     }
@@ -155,8 +164,8 @@ pub fn abridge(text: &str) -> Cow<'_, str> {
         };
         let head = &literal[..literal.floor_char_boundary(if literal.contains("\"0x") { 10 } else { limit / 2 })];
         let quote = if head.matches('"').count() % 2 == 1 { "\"" } else { "" };
-        (literal.len() > limit && !literal.starts_with("//"))
-            .then(|| format!("{head}…{quote}{}", if literal.ends_with('>') { ">" } else { "" }).into())
+        let closer = &literal[literal.len() - usize::from(literal.ends_with(['>', ']']))..];
+        (literal.len() > limit && !literal.starts_with("//")).then(|| format!("{head}…{quote}{closer}").into())
     })
 }
 

@@ -41,6 +41,7 @@ fn spelling_makes_no_difference() {
 #[test]
 fn a_change_does_not_ripple() {
     check(CHAIN, &CHAIN.replace("constant 1", "constant 2"), "~2[value: 1 : i8 → 2 : i8]");
+    check(CHAIN, &CHAIN.replace("%b :", "%b {exact} :"), "~4[exact added]");
     check(CHAIN, &CHAIN.replace("subi", "muli"), "-3 +3 ~4[operand 0: %b of arith.subi → %b of arith.muli (now)]");
     check(CHAIN, &CHAIN.replace("absi %b", "absi %a"), "~4[operand 0: %b of arith.subi → %a of arith.constant (now)]");
 }

@@ -384,7 +384,7 @@ fn no_weights_remain_anywhere() {
             %r = arith.constant dense_resource<blob> : tensor<9xf32>
             %s = arith.constant sparse<[[0], [1], [2], [3], [4], [5], [6], [7], [8]], [{list}]> : tensor<9xf32>
           }}
-          \"my.op\"() {{a = array<f32: {list}>, b = \"0x{hex}\", c = #my.proto<data : \"0x{hex}\">, d = \"{}\"}} : () -> ()
+          \"my.op\"() {{a = array<f32: {list}>, e = [{list}], b = \"0x{hex}\", c = #my.proto<data : \"0x{hex}\">, d = \"{}\"}} : () -> ()
           \"my.op\"() {{words = dense<[\"a>\", \"77\", \"\", \"\", \"\", \"\", \"\", \"\", \"\"]> : tensor<9x!my.string>}} : () -> ()
           return
         }}

@@ -11,6 +11,8 @@ pub fn describe(diff: &Diff, old: &OpIn, state: &State, id: OpId) -> Vec<String>
     let mut lines = Vec::new();
     let mut compare = |what: String, was: Option<String>, is: Option<String>| match (was, is) {
         (Some(was), Some(is)) if was != is => lines.push(format!("{what}: {was} → {is}")),
+        (Some(was), None) if was.is_empty() => lines.push(format!("{what} removed")),
+        (None, Some(is)) if is.is_empty() => lines.push(format!("{what} added")),
         (Some(was), None) => lines.push(format!("{what} removed: {was}")),
         (None, Some(is)) => lines.push(format!("{what} added: {is}")),
         _ => {}
