@@ -20,7 +20,7 @@ scenario('draws inputs, outputs, shapes and folded constants', async (app) => {
 });
 
 scenario('pans, zooms about the pointer, and fits', async (app) => {
-  await app.open({ name: 'a.mlir', text: chain(40) });
+  await app.open({ name: 'a.mlir', text: chain(30) });
   const start = await app.find('step3');
   await app.page.mouse.move(200, 600);
   await app.page.mouse.wheel(0, 100);

@@ -15,22 +15,24 @@ const MAX_PAINTED_NODES: usize = 2500;
 const MINIMAP_SIZE: [f64; 2] = [84.0, 240.0];
 
 impl State {
-    /// Takes the canvas's size from the page. Returns whether it has changed.
-    pub(super) fn measure(&mut self) -> bool {
-        let Some([graph, _]) = &self.elements else { return false };
+    /// Takes the canvas's size from the page, and makes the moves that have waited for it.
+    pub(super) fn move_camera(&mut self) {
+        let Some([graph, _]) = &self.elements else { return };
         let size = [graph.client_width(), graph.client_height()].map(|length| f64::from(length.max(1)));
-        std::mem::replace(&mut self.camera.size, size) != size
+        if std::mem::replace(&mut self.camera.size, size) != size && self.goal == NONE && self.camera.scale >= 0.5 {
+            self.goal = std::mem::replace(&mut self.keep_visible, NONE);
+        }
+        if let Some(start) = self.start.take() {
+            self.camera.start_at(start);
+        }
+        if let Some(goal) = self.finder.scene.nodes.get(std::mem::replace(&mut self.goal, NONE) as usize) {
+            self.camera.reveal(goal.face_rect());
+        }
     }
 
     pub(super) fn draw(&mut self) -> Option<()> {
         let [graph, minimap] = self.elements.clone()?;
-        if self.measure()
-            && let Some(rect) =
-                self.node(self.keep_visible).map(|node| node.face_rect()).filter(|_| self.camera.scale >= 0.5)
-        {
-            self.camera.reveal(rect);
-            self.keep_visible = NONE;
-        }
+        self.move_camera();
         let area = self.camera.area();
         let is_far = self.camera.scale < RASTER_SCALE
             || (self.camera.scale < 0.5 && self.finder.estimate_nodes(area) > MAX_PAINTED_NODES);
@@ -66,7 +68,15 @@ impl State {
     }
 
     fn minimap_area(&self) -> Rect {
-        self.scene().header.bounds.grown(10)
+        // A small graph is not stretched to fill it.
+        let (bounds, [width, height]) =
+            (self.scene().header.bounds, self.minimap_size().map(|length| (length / RASTER_SCALE) as i32));
+        bounds.grown(10).union(Rect {
+            x: bounds.centre().x - width / 2,
+            y: bounds.centre().y - height / 2,
+            width,
+            height,
+        })
     }
 
     pub(super) fn minimap_point(&self, at: [f64; 2]) -> Point {

@@ -14,7 +14,7 @@ use leptos::prelude::*;
 use mlirscope_core::diff::Change;
 use mlirscope_core::scene::paint::Look;
 use mlirscope_core::scene::raster::Raster;
-use mlirscope_core::scene::{Finder, Mark, NONE, Node, Point, Scene, Theme};
+use mlirscope_core::scene::{Finder, Mark, NONE, Node, Point, Rect, Scene, Theme};
 use web_sys::HtmlCanvasElement;
 
 use crate::browser;
@@ -61,6 +61,10 @@ struct State {
     due_marks: Vec<(&'static str, &'static str, usize)>,
     /// The node to keep on screen when the inspector takes room from the canvas.
     keep_visible: u32,
+    /// Where a new scene starts, and the node to move to. They wait for the next frame, since panels that open with
+    /// them change the canvas's size.
+    start: Option<Rect>,
+    goal: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -70,7 +74,7 @@ impl Viewport {
     pub fn new() -> Self {
         let (marks, marked, siblings, elements, raster, minimap, is_frame_due, due_marks) = Default::default();
         let (finder, camera, theme) = (Finder::new(Scene::default()), Camera::new(), Theme::LIGHT);
-        let [selected, lit_value, toggled, keep_visible] = [NONE; 4];
+        let [selected, lit_value, toggled, keep_visible, goal] = [NONE; 5];
         let state = State {
             finder,
             camera,
@@ -87,6 +91,8 @@ impl Viewport {
             is_frame_due,
             due_marks,
             keep_visible,
+            start: None,
+            goal,
         };
         Self(StoredValue::new_local(state))
     }
@@ -147,7 +153,7 @@ impl State {
     }
 
     fn update(&mut self, update: Redraw) {
-        self.measure();
+        self.move_camera();
         if let Some(scene) = update.scene {
             self.replace_scene(scene, update.selected, update.continuity);
             self.due_marks.push(("mlirscope:graph-drawn", "nodes", update.op_nodes));
@@ -162,15 +168,18 @@ impl State {
             (self.marks, self.minimap) = (marks, None);
         }
         // In another dump with nothing selected, the changes are what there is to see.
-        let is_on_screen = |&id: &u32| self.node(id).is_some_and(|node| node.face_rect().touches(self.camera.area()));
-        let seeks_change = update.continuity != Continuity::SameOps
-            && update.selected == NONE
-            && self.marks.is_empty()
-            && !self.marked.iter().any(is_on_screen);
-        let change = self.marked.first().filter(|_| seeks_change).and_then(|&id| self.node(id));
-        if let Some(rect) = self.node(update.revealed).or(change).map(Node::face_rect) {
-            self.camera.reveal(rect);
-        }
+        let seeks_change = update.continuity != Continuity::SameOps && update.selected == NONE && self.marks.is_empty();
+        let middle = self.camera.to_scene(self.camera.middle());
+        let distance =
+            |&id: &u32| self.node(id).map(|node| node.rect.x.abs_diff(middle.x) + node.rect.y.abs_diff(middle.y));
+        let change = || {
+            if self.start.is_some() {
+                self.marked.first().copied()
+            } else {
+                self.marked.iter().copied().min_by_key(distance)
+            }
+        };
+        self.goal = if update.revealed == NONE && seeks_change { change().unwrap_or(NONE) } else { update.revealed };
         self.keep_visible = if self.selected == NONE { update.selected } else { NONE };
         self.selected = update.selected;
         self.due_marks.extend(update.matches.map(|count| ("mlirscope:query-drawn", "matches", count)));
@@ -184,8 +193,8 @@ impl State {
         match anchor {
             Some((point, screen)) => self.camera.pin(point, screen),
             None if continuity == Continuity::SameFunction
-                && self.finder.nodes(self.camera.area().grown(-40), 100).next().is_some() => {}
-            None => self.camera.start_at(start),
+                && self.finder.nodes(self.camera.area().grown(-150), 100).next().is_some() => {}
+            None => self.start = Some(start),
         }
         (self.toggled, self.lit_value, self.siblings) = (NONE, NONE, Vec::new());
     }
