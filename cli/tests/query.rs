@@ -78,8 +78,11 @@ fn standard_input_gives_the_ir_or_the_commands() {
 
 #[test]
 fn trouble_with_the_input_goes_to_standard_error() {
-    let folder =
-        Folder::with(&[("page.html", "<html>\n"), ("two.mlir", "%a = my.a\n%b = my.b\n"), ("cut.mlir", &INPUT[..70])]);
+    let folder = Folder::with(&[
+        ("page.html", "<html>\n"),
+        ("two.mlir", "%a = my.a\n%b = my.b\n"),
+        ("cut.mlir", &INPUT[..INPUT.find(", %one").unwrap()]),
+    ]);
     folder.check_failure(&["gone.mlir"], 1, "cannot open input file 'gone.mlir': No such file or directory\n");
     folder.check_failure(&["page.html"], 1, "not MLIR");
     folder.check_failure(&["in.mlir", "--what"], 1, "--what");

@@ -262,6 +262,17 @@ fn a_directive_brings_its_clauses() {
 }
 
 #[test]
+fn a_result_type_that_the_text_leaves_out() {
+    let op = "%r = llvm.cmpxchg %p, %x, %x acq_rel monotonic : !llvm.ptr, i32";
+    let pair = "!llvm.struct<(i32, i1)>";
+    check(
+        &format!("func.func @g(%p: !llvm.ptr, %x: i32) {{\n{op}\nreturn\n}}"),
+        "N(llvm.cmpxchg)",
+        &format!("func.func @f(%p: !llvm.ptr, %x: i32) -> {pair} {{\n{op}\nreturn %r : {pair}\n}}"),
+    );
+}
+
+#[test]
 fn each_chunk_gives_a_module() {
     let function = "func.func @f() -> i1 {\n%a = arith.constant true\nreturn %a : i1\n}";
     check(

@@ -90,6 +90,8 @@ pub(crate) enum Derivation {
     Joined,
     /// Only the tensors in a list of types.
     Tensors,
+    /// The LLVM struct of the type and an `i1`.
+    Flagged,
 }
 
 /// How a type follows from another and from a second slot.
@@ -285,6 +287,7 @@ impl Facts {
             "array" => Derivation::Array(extra),
             "joined" => Derivation::Joined,
             "tensors" => Derivation::Tensors,
+            "flagged" => Derivation::Flagged,
             _ => {
                 let how = match function {
                     "member" => Combination::Member,

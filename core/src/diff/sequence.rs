@@ -13,6 +13,9 @@ use super::fingerprint::mix;
 /// For each round of walking: the size from which a stretch is walked, and the length of the run that ends a gap.
 const ROUNDS: [(usize, usize); 3] = [(128, 16), (1024, 4), (1024, 1)];
 
+/// Up to this distance, the places to pick up again are compared by the edits that they imply.
+const MAX_WEIGHED_DISTANCE: usize = 128;
+
 /// A part of each sequence.
 pub struct Gap {
     pub old: Range<usize>,
@@ -107,25 +110,35 @@ fn walk(old: &[u64], new: &[u64], run: usize) -> Vec<Gap> {
 fn nearest_run(old: &[u64], new: &[u64], run: usize) -> Option<Pair> {
     let (mut in_old, mut in_new) = (FxHashSet::default(), FxHashSet::default());
     let hash = |items: &[u64], at: usize| items.get(at..at + run).map(|items| mix(0, items));
-    // Where the run repeats, the copy that shifts the sequences least is the one that belongs to it.
-    let least_shifted = |items: &[u64], wanted: u64, at: usize| {
-        (0..=2 * at).filter(|&other| hash(items, other) == Some(wanted)).min_by_key(|other| other.abs_diff(at))
+    // Where the run repeats, its own copy is the nearest on one side or the other.
+    let copies = |items: &[u64], wanted: Option<u64>, at: usize| {
+        let is_copy = |&other: &usize| wanted.is_some() && hash(items, other) == wanted;
+        wanted
+            .map_or([None; 2], |_| [(0..=at).rev().find(is_copy), (at + 1..=2 * at).find(is_copy)])
+            .into_iter()
+            .flatten()
     };
     for at in 0..old.len().max(new.len()) {
         let (old_run, new_run) = (hash(old, at), hash(new, at));
         in_old.extend(old_run);
         in_new.extend(new_run);
-        let from_new = new_run.filter(|run| in_old.contains(run));
-        let from_old = old_run.filter(|run| in_new.contains(run));
-        let candidates = [
-            from_new.and_then(|run| Some((least_shifted(old, run, at)?, at))),
-            from_old.and_then(|run| Some((at, least_shifted(new, run, at)?))),
-        ];
-        let best = candidates.into_iter().flatten().min_by_key(|(old, new)| old.abs_diff(*new));
+        let from_new = copies(old, new_run.filter(|run| in_old.contains(run)), at).map(|from| (from, at));
+        let from_old = copies(new, old_run.filter(|run| in_new.contains(run)), at).map(|to| (at, to));
         // Comparing the items keeps a collision of hashes from stalling the walk.
-        if let Some(found) = best.filter(|&(from, to)| old[from..from + run] == new[to..to + run]) {
-            return Some(found);
+        let found = from_new.chain(from_old).filter(|&(from, to)| old[from..from + run] == new[to..to + run]);
+        let cost = |&(from, to): &Pair| {
+            let edits = if at <= MAX_WEIGHED_DISTANCE { edit_count(&old[..from], &new[..to]) } else { 0 };
+            edits + from.abs_diff(to)
+        };
+        if let Some(best) = found.min_by_key(cost) {
+            return Some(best);
         }
     }
     None
+}
+
+fn edit_count(old: &[u64], new: &[u64]) -> usize {
+    let is_equal = |from: usize, to: usize| old[from] == new[to];
+    let pairs = best_pairs(&Gap { old: 0..old.len(), new: 0..new.len() }, |from, to| is_equal(from, to).into());
+    old.len() + new.len() - 2 * pairs.into_iter().filter(|&(from, to)| is_equal(from, to)).count()
 }

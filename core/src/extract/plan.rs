@@ -50,7 +50,8 @@ impl<'a> Plan<'a> {
             ));
         }
         let is_returned = |value: &Value<'_>| {
-            !value.name_span().is_empty() && !(options.only_unused_results && used.contains(&value.id))
+            let is_left_out = options.only_unused_results && used.contains(&value.id);
+            !is_left_out && !value.name_span().is_empty()
         };
         let results = body.iter().flat_map(|op| op.results()).filter(is_returned).collect();
         Ok(Self { body, symbols, arguments, results })

@@ -22,6 +22,7 @@ pub(super) fn derive(text: &str, how: Derivation, resolve: &dyn Fn(&str) -> Stri
     };
     let element = resolve(shaped.map_or(text, |shaped| shaped.element));
     match (how, &ty, Type::parse(&element)?) {
+        (Derivation::Flagged, ..) => Some(format!("!llvm.struct<({text}, i1)>")),
         (Derivation::Inner, ..) => inner(&resolved),
         (Derivation::Tensors, ..) => shaped.is_none_or(|shaped| shaped.container != "memref").then(|| text.into()),
         (Derivation::Pointee, _, Type::Dialect { .. }) => Some(with_element(&inner(&element)?)),
