@@ -26,7 +26,7 @@ fn passes_lists_each_dump() {
 ";
     folder.check(&["passes", "log"], "", 0, table);
     folder.check(&["passes", "-"], &log(), 0, table);
-    let second = r#"{"pass":"Swap","argument":"swap","line":9,"is_before":false,"failed":false,"scope":"func.func @main","ops":5,"inserted":1,"erased":1,"modified":1,"problems":0}"#;
+    let second = r#"{"pass":"Swap","argument":"swap","line":9,"is_before":false,"failed":false,"scope":"func.func @main","ops":5,"inserted":1,"erased":1,"modified":1,"problems":0,"is_first":false}"#;
     assert_eq!(folder.run(&["passes", "--json", "log"], "").stdout.lines().nth(1), Some(second));
     folder.check_failure(&["passes", "gone"], 1, "cannot open input file 'gone'");
 }

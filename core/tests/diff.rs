@@ -164,3 +164,21 @@ fn a_log_may_be_cut_off_anywhere() {
         assert!(timeline.rows()[1].problems > 0 || end < "module {".len(), "{}", &whole[..end]);
     }
 }
+
+#[test]
+fn swapped_branch_targets_are_a_change() {
+    let old = "func.func @f(%c: i1) {\ncf.cond_br %c, ^a, ^b\n^a:\nmy.exp\nreturn\n^b:\nmy.sin\nreturn\n}";
+    check(old, &old.replace("^a, ^b", "^b, ^a"), "~2[]");
+    check(old, &old.replace("^a", "^other"), "");
+}
+
+#[test]
+fn a_dump_of_another_function_as_baseline_means_the_state_at_that_time() {
+    let dump =
+        |name: &str, op: &str| format!("// -----// IR Dump After P (p) //----- //\nfunc.func @{name}() {{\n{op}\n}}\n");
+    let log = [dump("a", "my.x"), dump("b", "my.y"), dump("a", "my.z"), dump("a", "my.z")].concat();
+    let mut timeline = Timeline::new(&[Rc::new(Source::new("log", log.into()).unwrap())]);
+    let diff = timeline.diff_from(1, 3).unwrap();
+    assert_eq!(diff.erased.iter().map(|old| old.op().name()).collect::<Vec<_>>(), ["my.x"]);
+    assert_eq!(timeline.rows().iter().map(|row| row.is_first).collect::<Vec<_>>(), [true, true, false, false]);
+}

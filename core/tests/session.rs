@@ -173,3 +173,9 @@ fn a_step_goes_to_the_changed_function_or_back_to_the_selected_op() {
     assert_eq!(away.details, None);
     assert_eq!(act(away.bookmark, Action::Reveal(Target::Dump(3))).details.unwrap().title, "my.y");
 }
+
+#[test]
+fn a_wrapper_does_not_count_as_the_largest_function() {
+    let mut session = open("my.device {\nmodule {\nfunc.func @main() {\nmy.a\nmy.b\nreturn\n}\n}\n}");
+    assert_eq!(show(&mut session, Bookmark::default(), Action::Restore).function.label, "@main");
+}

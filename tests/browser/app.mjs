@@ -72,12 +72,14 @@ export class App {
     await this.evaluate((name) => {
       let start = performance.now();
       for (const type of ['change', 'keydown', 'click']) addEventListener(type, () => { start = performance.now(); }, { capture: true, once: true });
-      window.nextMark = new Promise((resolve) => new PerformanceObserver((list, observer) => {
+      const timeout = new Promise((_, reject) => setTimeout(reject, 45_000, new Error(`no ${name} mark`)));
+      const next = new Promise((resolve) => new PerformanceObserver((list, observer) => {
         const [mark] = list.getEntriesByName(`mlirscope:${name}`);
         if (!mark) return;
         observer.disconnect();
         resolve({ ...mark.detail, ms: mark.startTime - start });
       }).observe({ type: 'mark' }));
+      window.nextMark = Promise.race([next, timeout]);
     }, name);
     await action();
     return this.evaluate('window.nextMark');

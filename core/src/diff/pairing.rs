@@ -71,6 +71,7 @@ impl<'a> Pairing<'a> {
         pairing.pair_along_dataflow(&alignment);
         pairing.pair_moved();
         pairing.untangle_twins();
+        pairing.pair_remaining_blocks();
         pairing
     }
 
@@ -81,7 +82,15 @@ impl<'a> Pairing<'a> {
         if let (Some(old), Some(new)) = (old.block(), new.block()) {
             self.pair_blocks(old, new);
         }
-        old.successors().zip(new.successors()).for_each(|(old, new)| self.pair_blocks(old, new));
+    }
+
+    /// Blocks go by the ops in them, or swapped branch targets would pass unseen. Only one that has kept no op
+    /// goes by the branch to it.
+    fn pair_remaining_blocks(&mut self) {
+        for (index, new) in self.new.ops.iter().enumerate() {
+            let old = self.old_of[index].into_iter().flat_map(|old| self.old.ops[old as usize].successors());
+            old.zip(new.successors()).collect::<Vec<_>>().into_iter().for_each(|(old, new)| self.pair_blocks(old, new));
+        }
     }
 
     fn pair_entry_blocks(&mut self, old: Op<'_>, new: Op<'_>) {

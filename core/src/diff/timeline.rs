@@ -33,6 +33,8 @@ pub struct Row {
     pub erased: u32,
     pub modified: u32,
     pub problems: u32,
+    /// Whether no earlier dump shows the op, so that nothing is known of what the pass changed.
+    pub is_first: bool,
 }
 
 /// A change to one op, which is followed through the dumps.
@@ -187,9 +189,12 @@ impl Timeline {
         self.diff(from.max(index))?;
         let (old, state) = (self.state(from)?, self.state(index)?);
         let subject = state.subject();
-        let is_counterpart = |op: &Op<'_>| op.is_scope() && op.symbol().is_some() && op.symbol() == subject.symbol();
-        let baseline = old.ir.ops().find(is_counterpart).unwrap_or(old.subject());
-        Ok(self.compare(&state, Some((from, baseline.id)), from + 1))
+        // Dump `from` may show another function; this one was then as its last dump before that shows it.
+        let same_op = (0..=from).rev().find_map(|dump| Some((dump, self.follow(index, subject.id, dump)?)));
+        let namesake =
+            old.ir.ops().find(|op| op.is_scope() && op.symbol().is_some() && op.symbol() == subject.symbol());
+        let whole = Some(old.subject()).filter(|_| subject.holds_symbols() || !Self::is_log(state.ir.source()));
+        Ok(self.compare(&state, same_op.or(namesake.or(whole).map(|op| (from, op.id))), from + 1))
     }
 
     /// Uses the versions from before dump `until`.
@@ -240,6 +245,7 @@ impl Timeline {
         (row.inserted, row.modified) =
             (diff.ops(Change::Inserted).count() as u32, diff.ops(Change::Modified).count() as u32);
         (row.erased, row.problems) = (diff.erased.len() as u32, state.ir.problems().len() as u32);
+        row.is_first = baseline.is_none();
         self.analysed += 1;
         Ok(())
     }

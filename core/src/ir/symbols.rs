@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Ir, Op, OpId};
+use super::{Ir, Op, OpId, Order, Walk};
 use crate::dialects::Trait;
 use crate::syntax::{self, Reference};
 
@@ -106,8 +106,13 @@ impl<'a> Op<'a> {
         self.children().any(computes)
     }
 
-    /// How many ops it holds, those of nested functions and modules aside.
+    /// How many written ops it holds, those of nested functions and modules aside.
     pub fn own_op_count(self) -> usize {
-        self.children().map(|op| if op.is_scope() { 1 } else { op.subtree().len() }).sum()
+        let mut count = 0;
+        self.walk_in(Order::Pre, |op| {
+            count += usize::from(op != self && !op.is_implicit());
+            if op != self && op.is_scope() { Walk::Skip } else { Walk::Advance }
+        });
+        count
     }
 }

@@ -19,16 +19,21 @@ const MAX_NOTES: usize = 5;
 pub fn dialog(app: App) -> AnyView {
     let open = Memo::new(move |_| app.dialog.get());
     let frame = move || {
-        let (title, build): (_, fn(App) -> AnyView) = match open.get()? {
+        let kind = open.get()?;
+        let (title, build): (_, fn(App) -> AnyView) = match kind {
             Dialog::Extract => ("The slice as a function", extraction),
             Dialog::Share => ("Make a link to this view", share::share),
             Dialog::Help => ("How to use mlirscope", help),
         };
         let element = NodeRef::<html::Dialog>::new();
         Effect::new(move |_| element.get().map(|dialog| dialog.show_modal()));
-        let close = move || element.get_untracked().into_iter().for_each(|dialog| dialog.close());
+        // The browser reports a closed dialog only later, by when the next key may have been pressed.
+        let close = move || {
+            element.try_get_untracked().flatten().inspect(|dialog| dialog.close());
+            app.dialog.update(|open| *open = open.filter(|&open| open != kind));
+        };
         Some(view! {
-            <dialog node_ref=element aria-labelledby="dialog-title" on:close=move |_| app.dialog.set(None)>
+            <dialog node_ref=element aria-labelledby="dialog-title" on:cancel=move |_: web_sys::Event| close() on:close=move |_| close()>
                 <div class="heading"><h2 id="dialog-title">{title}</h2> {icon_button(Icon::Close, "Close", close)}</div>
                 {untrack(|| build(app))}
             </dialog>

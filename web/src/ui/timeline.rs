@@ -13,11 +13,15 @@ const ROW_HEIGHT: f64 = 40.0;
 fn changes(row: &Row) -> AnyView {
     let counts = [("inserted", "+", row.inserted), ("erased", "−", row.erased), ("modified", "~", row.modified)];
     let figure = |(class, sign, count): (&'static str, &str, u32)| view! { <span class=class title=class>{format!("{sign}{}", thousands(count as usize))}</span> };
-    view! { <span class="changes">{counts.into_iter().filter(|count| count.2 > 0).map(figure).collect::<Vec<_>>()}</span> }.into_any()
+    view! { <span class="changes">{row.is_first.then_some("first dump")} {counts.into_iter().filter(|count| count.2 > 0).map(figure).collect::<Vec<_>>()}</span> }.into_any()
 }
 
 fn change_count(row: &Row) -> u32 {
     row.inserted + row.erased + row.modified
+}
+
+fn is_idle(row: &Row) -> bool {
+    change_count(row) == 0 && !row.is_first && !row.failed
 }
 
 fn title(row: &Row) -> String {
@@ -36,9 +40,7 @@ pub fn list(app: App) -> AnyView {
             filter.is_empty()
                 || [&row.pass, &row.argument, &row.scope].iter().any(|text| text.to_lowercase().contains(&filter))
         };
-        let is_shown = |(index, row): &(usize, &Row)| {
-            fits(row) && !(hides_idle && *index < analysed && change_count(row) == 0 && !row.failed)
-        };
+        let is_shown = |(index, row): &(usize, &Row)| fits(row) && !(hides_idle && *index < analysed && is_idle(row));
         app.rows.with(|rows| rows.iter().enumerate().filter(is_shown).map(|(index, _)| index).collect::<Vec<_>>())
     });
     let visible = RwSignal::new(0..0);
@@ -56,7 +58,7 @@ pub fn list(app: App) -> AnyView {
         view! {
             <button
                 class="pass"
-                class:idle=is_analysed && change_count(&row) == 0
+                class:idle=is_analysed && is_idle(&row)
                 class:failed=row.failed
                 tabindex="-1"
                 title=row.argument.clone()
