@@ -25,7 +25,7 @@ const PICTURES = {
     await app.example('toy-lowering.log');
     for (let step = 0; step < 7; step++) await app.press(']');
     await app.click('Diff as text');
-    await app.click('Fit the graph');
+    await app.press('c');
   }],
 };
 

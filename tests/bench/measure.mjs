@@ -38,7 +38,8 @@ export async function page(url, steps) {
 /** From the key or click that `action` makes until the frame after `selector` matches. */
 export async function until(app, selector, action) {
   await app.evaluate((selector) => {
-    window.took = new Promise((resolve) => {
+    window.took = new Promise((resolve, reject) => {
+      setTimeout(reject, 30_000, new Error(`no ${selector}`));
       const begin = () => {
         const start = performance.now();
         const poll = () => (document.querySelector(selector) ? resolve(performance.now() - start) : requestAnimationFrame(poll));

@@ -87,3 +87,13 @@ test('a browser without WebAssembly or workers gets a message', async () => {
     await page.close();
   }
 });
+
+scenario('running out of memory gives a message, and loses nothing that is open', async (app) => {
+  await app.open({ name: 'good.mlir', text: SMALL });
+  // The index of so many lines cannot fit in a WebAssembly memory.
+  const lines = gzipSync(Buffer.alloc(10e6, '\n'));
+  await app.marked('graph-drawn', () => app.offer({ name: 'blank.mlir.gz', text: Buffer.concat(Array(60).fill(lines)) }));
+  assert.match(await app.textOf('.notice.error'), /ran out of memory/);
+  assert.equal((await app.query('spin')).matches, 1);
+  assert.equal((await app.open({ name: 'next.mlir', text: chain(3) })).nodes, 3);
+});

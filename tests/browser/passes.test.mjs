@@ -1,4 +1,7 @@
 import assert from 'node:assert/strict';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import { follow, scenario } from './suite.mjs';
 
 const openLog = (app) => app.marked('passes-analysed', () => app.example('toy-lowering.log'));
@@ -74,4 +77,19 @@ scenario('two files show their difference, and any two dumps can be compared', a
   await app.page.getByLabel('Compare with').fill('1');
   await app.page.getByLabel('Compare with').press('Enter');
   await app.page.getByText('1 match', { exact: true }).waitFor();
+});
+
+scenario('a dropped folder of dumps opens in the order of its passes', async (app) => {
+  const folder = mkdtempSync(path.join(tmpdir(), 'mlirscope-'));
+  mkdirSync(path.join(folder, 'func_func_f'));
+  const dump = (pass, text) => `// -----// IR Dump After ${pass} (x) //----- //\n${text}`;
+  writeFileSync(path.join(folder, 'func_func_f/0_10_late.mlir'), dump('Late', before.replace('sin', 'tan')));
+  writeFileSync(path.join(folder, 'func_func_f/0_2_early.mlir'), dump('Early', before));
+  await app.marked('passes-analysed', async () => {
+    for (const type of ['dragEnter', 'dragOver', 'drop']) {
+      await app.devtools.send('Input.dispatchDragEvent', { type, x: 500, y: 400, data: { items: [], files: [folder], dragOperationsMask: 1 } });
+    }
+  });
+  await app.settled();
+  assert.match(await app.textOf('.long-list'), /1\. Early.*2\. Late\s*\+1\s*−1/s);
 });

@@ -235,6 +235,8 @@ impl Painter<'_> {
             } else {
                 header
             };
+            let erased = theme.change(node.change()).filter(|_| node.change() == Change::Erased);
+            let colour = erased.map_or(colour, |(colour, _)| colour);
             return self.surface.rect(self.place(rect), [0.0; 2], Some(shade(colour)), None);
         }
         let is_pill = matches!(kind, NodeKind::Stub | NodeKind::More);
