@@ -170,3 +170,12 @@ fn a_hundred_thousand_unclosed_brackets_cost_one_op() {
         assert_eq!(ir.problems().len(), 1);
     }
 }
+
+#[test]
+fn a_text_cut_off_before_a_name_leaves_the_op_before_it_whole() {
+    for end in ["%x", "%x =", "%x:2 = "] {
+        let ir = mlirscope_core::ir::Ir::from_text(&format!("my.func @f(%a: f32) {{\n  my.use %a\n  {end}")).unwrap();
+        assert_eq!(ir.ops_named("my.use").next().unwrap().text(), "my.use %a");
+        assert!(!ir.problems().is_empty());
+    }
+}

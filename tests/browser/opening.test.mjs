@@ -92,7 +92,7 @@ scenario('running out of memory gives a message, and loses nothing that is open'
   await app.open({ name: 'good.mlir', text: SMALL });
   // The index of so many lines cannot fit in a WebAssembly memory.
   const lines = gzipSync(Buffer.alloc(10e6, '\n'));
-  await app.marked('graph-drawn', () => app.offer({ name: 'blank.mlir.gz', text: Buffer.concat(Array(60).fill(lines)) }));
+  await app.marked('graph-drawn', () => app.offer({ name: 'blank.mlir.gz', text: Buffer.concat(Array(28).fill(lines)) }));
   assert.match(await app.textOf('.notice.error'), /ran out of memory/);
   assert.equal((await app.query('spin')).matches, 1);
   assert.equal((await app.open({ name: 'next.mlir', text: chain(3) })).nodes, 3);

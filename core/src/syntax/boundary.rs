@@ -1,5 +1,6 @@
 //! Looks ahead to tell what starts at a place: an op, a block, a region. No knowledge of the op is needed.
 
+use winnow::combinator::opt;
 use winnow::prelude::*;
 
 use super::lexer::{self, Kind, Parsed, after_trivia, digits, suffix, trivia, word};
@@ -58,6 +59,11 @@ pub fn is_clear_assignment(text: &[u8]) -> bool {
 /// Whether the text could be the start of an op with no results, in a line of its own.
 pub fn could_start_op(mut text: &[u8]) -> bool {
     op_name(&mut text).is_ok() && !after_trivia(text).starts_with(b"=")
+}
+
+/// Whether the text ends after `%x` or `%x =`, before the op's name.
+pub fn is_cut_off_result(mut text: &[u8]) -> bool {
+    (result, trivia, opt(b'='), trivia).parse_next(&mut text).is_ok() && text.is_empty()
 }
 
 /// alias-definition ::= (`#` | `!`) name `=`

@@ -63,7 +63,7 @@ impl Reader<'_> {
             (_, Ok(Name::Dotted(_))) if after_trivia(after_name).starts_with(b"%") => true,
             (_, Ok(Name::Bare(b"return"))) if !is_indented => true,
             _ if is_dangling => false,
-            (b'%', _) if self.assignment().is_some() => true,
+            (b'%', _) if self.assignment().is_some() || (!is_indented && boundary::is_cut_off_result(rest)) => true,
             (_, Ok(Name::Quoted)) => statement.is_settled || !is_indented,
             (_, Ok(_)) if after_trivia(after_name).starts_with(b"=") => {
                 statement.parent.is_root && !is_indented && statement.is_settled
