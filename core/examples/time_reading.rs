@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let ir = parse(&source)?;
             (best, op_count) = (best.min(start.elapsed()), ir.op_count());
         }
-        println!("{path}: {op_count} ops in {} ms", best.as_millis());
+        println!("{path}: {op_count} ops in {best:.1?}");
     }
     Ok(())
 }

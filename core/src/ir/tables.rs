@@ -107,6 +107,7 @@ pub struct RegionData {
 #[derive(Clone, Copy)]
 pub struct AttributeData {
     pub name: StringId,
-    /// Empty for a unit attribute, and where the syntax does not spell the value in one piece.
+    /// Empty for a unit attribute, and where the syntax does not spell the value in one piece. Ops that are spelled
+    /// alike share their attributes, so this may lie in an earlier op.
     pub value: Span,
 }

@@ -105,7 +105,7 @@ fn rare_token(input: &mut &[u8]) -> Parsed<Kind> {
 
 /// value ::= `%` suffix (`#` digit+)?
 #[inline]
-fn value(input: &mut &[u8]) -> Parsed<()> {
+pub fn value(input: &mut &[u8]) -> Parsed<()> {
     *input = &input[1..];
     suffix(input)?;
     if input.starts_with(b"#") {

@@ -11,6 +11,7 @@ use crate::ir::Resource;
 impl Reader<'_> {
     /// alias-definition ::= `#` name `=` attribute | `!` name `=` `type`? type
     pub fn alias_definition(&mut self) -> Result<(), Refusal> {
+        self.precedents.clear();
         let name = self.next_token().span;
         self.skip_trivia();
         self.next_token();

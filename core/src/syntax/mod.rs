@@ -3,7 +3,7 @@
 //! An op is read in two steps. `statement` finds where it ends from structure alone and reads its regions on the
 //! way. Then its tokens are interpreted: by `generic`, by a pattern from the op's facts (`matcher`, `typing`), or,
 //! if none fits, by `structure`. Types, attributes and locations stay text until `types`, `attributes`,
-//! `elements` or `locations` is asked.
+//! `elements` or `locations` is asked. An op that repeats an earlier one skips both steps; see `precedent`.
 
 pub mod attributes;
 mod binders;
@@ -20,6 +20,7 @@ pub mod locations;
 mod matcher;
 mod metadata;
 mod operation;
+mod precedent;
 mod reader;
 mod references;
 mod scope;

@@ -44,6 +44,12 @@ pub struct Reading {
     pub copies: Vec<(usize, ValueId)>,
 }
 
+impl Reading {
+    pub fn result_count(&self, first_name: usize) -> usize {
+        self.names[first_name..].iter().map(|&(_, count)| count as usize).sum()
+    }
+}
+
 impl<'a> Reader<'a> {
     pub fn starts_op(&self, parent: Parent<'_>) -> bool {
         let mut rest = self.rest();
@@ -68,6 +74,9 @@ impl<'a> Reader<'a> {
     pub fn operation(&mut self, block: BlockId, parent: Parent<'_>) -> Result<(), Refusal> {
         let (start, indent, first_name) = (self.at as u32, self.indent, self.reading.names.len());
         self.result_names();
+        if self.repeat_precedent(block, parent, start, first_name) {
+            return Ok(());
+        }
         let name = self.next_token();
         let text = &self.text[name.span];
         let (form, kind) = match name.kind {
@@ -107,7 +116,7 @@ impl<'a> Reader<'a> {
             self.reading.names.push((span, count.unwrap_or(1)));
             self.at = self.text.len() - rest.len();
             self.skip_trivia();
-            self.next_token();
+            self.at += usize::from(matches!(self.rest(), [b',' | b'=', ..]));
             self.skip_trivia();
             rest = self.rest();
         }
@@ -147,7 +156,7 @@ impl<'a> Reader<'a> {
         let token_count = self.tokens.len() - base;
 
         let first_attribute = self.ir.attributes.len();
-        let result_count = self.reading.names[first_name..].iter().map(|&(_, count)| count as usize).sum();
+        let result_count = self.reading.result_count(first_name);
         self.reading.operands.clear();
         self.reading.result_types.clear();
         self.reading.types_are_exact = true;
@@ -179,6 +188,7 @@ impl<'a> Reader<'a> {
         let data = &mut self.ir.ops[op.index()];
         (data.operands, data.results, data.attributes) = (operands, results, attributes);
         (data.subtree_end, data.span.end, data.location_at) = (subtree_end, end, location_at);
+        self.keep_precedent(op, statement);
     }
 
     fn read_custom(&mut self, statement: &Statement<'_>, own: Parent<'_>, result_count: usize) {
@@ -196,7 +206,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn define_results(&mut self, op: OpId, first_name: usize, result_count: usize) -> Span {
+    pub fn define_results(&mut self, op: OpId, first_name: usize, result_count: usize) -> Span {
         let first = self.ir.values.len();
         for index in first_name..self.reading.names.len() {
             let (name, count) = self.reading.names[index];

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::boundary::Name;
 use super::lexer;
 use super::operation::Reading;
+use super::precedent::Precedents;
 use super::scope::Scope;
 use super::tokens::Token;
 use super::{MAX_NESTING, boundary};
@@ -18,6 +19,7 @@ use crate::ir::{BlockId, Chunk, Form, Ir, NONE, OpData, OpId, Origin, Problem, R
 
 /// More than anyone reads; without a limit, a file of garbage would need more memory for them than for itself.
 const MAX_PROBLEMS: usize = 10_000;
+const MAX_EXPECTED_OPS: usize = 2_000_000;
 
 pub struct Outcome {
     pub ir: Ir,
@@ -40,12 +42,13 @@ pub struct Reader<'a> {
     /// The open brackets among them, as indices from the first token of their op.
     pub brackets: Vec<u32>,
     pub reading: Reading,
+    pub precedents: Precedents,
     /// Before this offset, stepping over a bracket is known to fail; trying again would take quadratic time.
     pub stuck_until: usize,
     /// The last answer of [`boundary::brackets_close`], and the offset up to which it holds.
     pub brackets_verdict: (bool, usize),
-    /// The last answer of [`Self::assignment`], and the offset up to which it holds.
-    assignment_verdict: Cell<(Option<Name<'a>>, usize)>,
+    /// The last answer of [`Self::assignment`], and the stretch of text for which it holds.
+    assignment_verdict: Cell<(Option<Name<'a>>, Span)>,
     /// From an earlier pass: the offsets of names that are operands, although not in scope.
     pub known_operands: FxHashSet<u32>,
     source: &'a Source,
@@ -76,8 +79,9 @@ impl<'a> Reader<'a> {
             tokens: Vec::new(),
             brackets: Vec::new(),
             reading: Reading::default(),
+            precedents: Precedents::new(),
             stuck_until: 0,
-            assignment_verdict: Cell::new((None, 0)),
+            assignment_verdict: Cell::default(),
             brackets_verdict: (true, 0),
             known_operands,
             source,
@@ -89,6 +93,11 @@ impl<'a> Reader<'a> {
     }
 
     pub fn read(mut self, documents: &[Document]) -> Result<Outcome, Refusal> {
+        // Most lines are one op with one result. Tables that grow by doubling would leave as much again behind.
+        let lines = |span: Span| (self.source.line_at(span.end) - self.source.line_at(span.start)) as usize;
+        let expected = documents.iter().map(|document| lines(document.span)).sum::<usize>().min(MAX_EXPECTED_OPS);
+        self.ir.ops.reserve(expected);
+        self.ir.values.reserve(expected);
         for document in documents {
             self.document(document.span, false)?;
         }
@@ -107,6 +116,7 @@ impl<'a> Reader<'a> {
     fn document(&mut self, span: Span, keep_empty: bool) -> Result<(), Refusal> {
         self.text = &self.source.text()[..span.end as usize];
         (self.at, self.reported_end) = (span.start as usize, false);
+        self.precedents.clear();
         self.skip_line_start();
         let first_region = self.ir.regions.len();
         let first_block = self.ir.blocks.len();
@@ -275,13 +285,18 @@ impl<'a> Reader<'a> {
     /// The name of the op whose results start here. Each name of a long list asks, so the answer is kept.
     #[inline]
     pub fn assignment(&self) -> Option<Name<'a>> {
-        if !self.rest().starts_with(b"%") {
+        self.assignment_at(self.at)
+    }
+
+    #[inline]
+    pub fn assignment_at(&self, at: usize) -> Option<Name<'a>> {
+        let mut rest = &self.text.as_bytes()[at..];
+        if !rest.starts_with(b"%") {
             return None;
         }
-        if self.at >= self.assignment_verdict.get().1 {
-            let mut rest = self.rest();
+        if !self.assignment_verdict.get().1.contains(at as u32) {
             let name = boundary::results_and_name(&mut rest);
-            self.assignment_verdict.set((name, self.text.len() - rest.len()));
+            self.assignment_verdict.set((name, Span::new(at, self.text.len() - rest.len())));
         }
         self.assignment_verdict.get().0
     }

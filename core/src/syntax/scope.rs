@@ -15,6 +15,13 @@ struct Binding {
     depth: u32,
 }
 
+/// Compilers number their values, so most names need no hashing. The others get a number when they are first defined.
+#[derive(Clone, Copy)]
+struct Name {
+    is_spelled: bool,
+    number: u32,
+}
+
 struct PendingUse {
     operand: usize,
     user: OpId,
@@ -34,10 +41,10 @@ pub struct Frame {
 
 #[derive(Default)]
 pub struct Scope<'a> {
-    /// Compilers number their values, so most names need no hashing.
-    numbered: Vec<Binding>,
-    named: FxHashMap<&'a str, Binding>,
-    undo: Vec<(&'a str, Binding)>,
+    /// By [`Name`]: the numbered ones, then the others.
+    bindings: [Vec<Binding>; 2],
+    named: FxHashMap<&'a str, u32>,
+    undo: Vec<(Name, Binding)>,
     pending: Vec<PendingUse>,
     /// Names taken as region arguments only because they were not in scope.
     doubtful: Vec<Span>,
@@ -50,16 +57,16 @@ pub struct Scope<'a> {
     pub late_operands: FxHashSet<u32>,
 }
 
-const MAX_NUMBERED: usize = 1 << 22;
+const MAX_NUMBERED: u32 = 1 << 22;
 
 #[inline]
-fn number_of(name: &str) -> Option<usize> {
+fn number_of(name: &str) -> Option<u32> {
     let digits = &name.as_bytes()[1..];
     if digits.len() > 7 || (digits.len() > 1 && digits[0] == b'0') {
         return None;
     }
     let number =
-        digits.iter().try_fold(0, |sum, digit| digit.is_ascii_digit().then(|| sum * 10 + (digit - b'0') as usize));
+        digits.iter().try_fold(0, |sum, digit| digit.is_ascii_digit().then(|| sum * 10 + u32::from(digit - b'0')));
     number.filter(|&number| number < MAX_NUMBERED)
 }
 
@@ -73,22 +80,34 @@ fn split_use(text: &str) -> (&str, u32) {
 }
 
 impl<'a> Scope<'a> {
-    fn get(&self, name: &str) -> Binding {
-        let found = number_of(name).map_or_else(|| self.named.get(name), |number| self.numbered.get(number));
-        found.copied().unwrap_or_default()
+    #[inline]
+    fn get(&self, text: &str) -> Option<Binding> {
+        match number_of(text) {
+            Some(number) => self.bindings[0].get(number as usize).copied(),
+            None => Some(self.bindings[1][*self.named.get(text)? as usize]),
+        }
     }
 
-    fn replace(&mut self, name: &'a str, binding: Binding) -> Binding {
-        let Some(number) = number_of(name) else { return self.named.insert(name, binding).unwrap_or_default() };
-        if number >= self.numbered.len() {
-            self.numbered.resize(number + 1, Binding::default());
+    /// Returns the binding that is now hidden.
+    #[inline]
+    fn bind(&mut self, text: &'a str, binding: Binding) -> Binding {
+        let (number, next) = (number_of(text), self.named.len() as u32);
+        let name = Name {
+            is_spelled: number.is_none(),
+            number: number.unwrap_or_else(|| *self.named.entry(text).or_insert(next)),
+        };
+        let bindings = &mut self.bindings[usize::from(name.is_spelled)];
+        while bindings.len() <= name.number as usize {
+            bindings.push(Binding::default());
         }
-        std::mem::replace(&mut self.numbered[number], binding)
+        let hidden = std::mem::replace(&mut bindings[name.number as usize], binding);
+        self.undo.push((name, hidden));
+        hidden
     }
 
     fn find(&self, text: &str, min_depth: u32) -> Option<ValueId> {
         let (name, number) = split_use(text);
-        let binding = self.get(name);
+        let binding = self.get(name)?;
         (binding.depth >= min_depth && number < binding.count).then(|| ValueId(binding.first + number))
     }
 
@@ -139,8 +158,7 @@ impl Reader<'_> {
         }
         if !name.is_empty() {
             let text = &self.text[name];
-            let hidden = self.scope.replace(text, Binding { first, count, depth: self.scope.depth });
-            self.scope.undo.push((text, hidden));
+            let hidden = self.scope.bind(text, Binding { first, count, depth: self.scope.depth });
             if hidden.depth == self.scope.depth {
                 self.problem(name, format!("`{text}` is defined twice"));
             }
@@ -194,9 +212,8 @@ impl Reader<'_> {
             self.scope.doubtful.truncate(frame.doubtful);
         }
         self.resolve_jumps(&frame);
-        while self.scope.undo.len() > frame.undo {
-            let Some((name, hidden)) = self.scope.undo.pop() else { break };
-            self.scope.replace(name, hidden);
+        for (name, hidden) in self.scope.undo.drain(frame.undo..).rev() {
+            self.scope.bindings[usize::from(name.is_spelled)][name.number as usize] = hidden;
         }
         self.scope.depth -= 1;
         self.scope.barrier = frame.barrier;

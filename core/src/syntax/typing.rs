@@ -80,7 +80,12 @@ impl Reader<'_> {
             // A list may name a single operand once for each of its entries.
             let text = |operand: &Operand| &self.text[self.tokens[base + operand.token].span];
             let is_single = |slot| declared.iter().any(|operand| operand.slot == slot && operand.arity != Arity::Many);
-            operands.dedup_by(|a, b| a.slot == b.slot && is_single(a.slot) && text(a) == text(b));
+            operands.dedup_by(|a, b| {
+                a.slot == b.slot && is_single(a.slot) && {
+                    self.precedents.exclude_current();
+                    text(a) == text(b)
+                }
+            });
         }
     }
 
