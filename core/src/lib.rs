@@ -13,6 +13,7 @@ pub mod link;
 pub mod query;
 pub mod scene;
 pub mod session;
+mod sort;
 mod span;
 pub mod syntax;
 pub mod weights;

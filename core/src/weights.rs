@@ -171,7 +171,7 @@ pub fn abridge(text: &str) -> Cow<'_, str> {
 
 /// At most `limit` characters of a text, with an ellipsis if there were more.
 pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(limit) {
+    match (text.len() > limit).then(|| text.char_indices().nth(limit)).flatten() {
         Some((end, _)) => format!("{}…", text[..end].trim_end()).into(),
         None => text.into(),
     }

@@ -89,7 +89,7 @@ export class App {
   async settled() {
     await this.evaluate(async () => {
       const frame = () => new Promise(requestAnimationFrame);
-      do { await frame(); } while (document.querySelector('.progress'));
+      do { await frame(); } while (document.querySelector('[aria-busy=true]'));
       await frame();
       await frame();
     });

@@ -40,6 +40,7 @@ pub fn locate(file: &[u8]) -> Option<Range<usize>> {
 }
 
 /// The text of the bytecode that `locate` found, and the data that the text leaves out.
+#[inline(never)]
 pub fn read(file: Vec<u8>, range: Range<usize>) -> Result<(String, Weights), Refusal> {
     let (text, weights) = print(&file[range.clone()]).map_err(|fault| Refusal::BadBytecode(fault.to_string()))?;
     Ok((text, weights.keep(file, range.start)))

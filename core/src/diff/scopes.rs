@@ -9,6 +9,7 @@ use super::fingerprint::mix;
 use super::pairing::{Pairing, Side};
 use super::{Change, Diff, OpIn, State};
 use crate::ir::Op;
+use crate::sort::{pair, sort_by_number};
 
 /// `latest` gives the newest version of an old function, which may be in a later dump than its module.
 pub fn compare<'a>(old: Vec<OpIn>, state: &'a State, new: Vec<Op<'a>>, latest: &mut dyn FnMut(OpIn) -> OpIn) -> Diff {
@@ -34,8 +35,8 @@ pub fn compare<'a>(old: Vec<OpIn>, state: &'a State, new: Vec<Op<'a>>, latest: &
             todo.push((nested.collect(), new_side.map(|(_, nested)| nested).unwrap_or_default()));
         }
     }
-    diff.blocks.sort_by_key(|&(block, _)| block);
-    diff.erased.sort_by_key(|erased| (erased.state.index, erased.id));
+    sort_by_number(&mut diff.blocks, |(block, _)| block.0.into());
+    sort_by_number(&mut diff.erased, |erased| pair(erased.state.index as u32, erased.id.0));
     diff
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Dumps are listed at once and parsed when needed. Only a few stay in memory.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -45,14 +45,14 @@ pub struct Event {
 }
 
 /// What is counted along the passes.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Counted {
     Op(String),
     /// Results of a kind of type, such as `tensor` or `!llvm.ptr`.
     Type(String),
 }
 
-pub type Census = BTreeMap<Counted, i64>;
+pub type Census = FxHashMap<Counted, i64>;
 
 /// An op of a dump.
 type Place = (usize, OpId);
@@ -289,7 +289,7 @@ impl Timeline {
             replaced.extend(scopes.iter().filter_map(|&op| self.live.remove(&key(op))).flatten());
         }
         let is_top = !has_baseline || replaced.iter().any(|live| live.is_top);
-        let mut step = Census::new();
+        let mut step = Census::default();
         replaced
             .iter()
             .flat_map(|live| &live.census)
@@ -368,7 +368,7 @@ impl Live {
             content,
             size: op.subtree().len(),
             symbols,
-            census: Census::new(),
+            census: Census::default(),
         }
     }
 }

@@ -1,30 +1,35 @@
 //! Collects the symbols, aliases and resources that some text needs, and those that they need in turn.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Span;
 use crate::ir::{Ir, Op, OpId};
+use crate::sort::sort_by_number;
 use crate::syntax::{Reference, references, unquote};
 
 #[derive(Default)]
 pub struct Dependencies<'a> {
-    pub symbols: BTreeSet<OpId>,
-    /// By the place of their definition, which is an order that works.
-    pub aliases: BTreeMap<Span, &'a str>,
+    pub symbols: FxHashSet<OpId>,
+    /// By the place of their definition.
+    aliases: FxHashMap<Span, &'a str>,
     pub resources: FxHashSet<String>,
     /// Symbols that the file does not define, each with an op that refers to it.
-    pub missing: BTreeMap<&'a str, Op<'a>>,
+    pub missing: FxHashMap<&'a str, Op<'a>>,
 }
 
 impl<'a> Dependencies<'a> {
     pub fn alias_definitions(&self, ir: &Ir) -> String {
-        self.aliases.iter().flat_map(|(&span, &name)| [name, " = ", ir.text(span), "\n"]).collect()
+        let mut in_text_order = Vec::from_iter(&self.aliases);
+        sort_by_number(&mut in_text_order, |(span, _)| span.start.into());
+        in_text_order.into_iter().flat_map(|(&span, &name)| [name, " = ", ir.text(span), "\n"]).collect()
     }
 
     /// `text` is that of `holder`, or of something that stands where it does.
     pub fn add(&mut self, holder: Op<'a>, text: &'a str) {
+        // Most ops refer to nothing, which is quicker to see than to tokenise them.
+        if memchr::memchr3(b'@', b'#', b'!', text.as_bytes()).is_none() && !text.contains("dense_resource") {
+            return;
+        }
         let ir = holder.ir;
         let mut todo = vec![(holder, text)];
         while let Some((holder, text)) = todo.pop() {

@@ -2,24 +2,24 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::plan::{Plan, inputs};
+use crate::Span;
 use crate::ir::{Op, Value, ValueId};
 
 pub struct Names<'a> {
-    /// For arguments and for results of the body's ops, by the first value of each `%x:2`.
-    chosen: FxHashMap<ValueId, Cow<'a, str>>,
-    arguments: FxHashSet<ValueId>,
-    /// The names that are visible in the whole function.
-    taken: FxHashSet<Cow<'a, str>>,
-    /// All names in the slice, which a new one must avoid.
-    original: FxHashSet<&'a str>,
+    /// The arguments, and the results of the body's ops, that do not keep their name.
+    renamed: FxHashMap<ValueId, String>,
+    /// The arguments that were one result of `%x:2`, and are a value of their own here.
+    ungrouped: FxHashSet<ValueId>,
+    /// All names in the slice, which a new one must avoid, and whether each is visible in the whole function.
+    is_taken: FxHashMap<Cow<'a, str>, bool>,
     counter: usize,
 }
 
 /// The name without any `#1`.
-fn stem(value: Value<'_>) -> &str {
+fn stem<'a>(value: Value<'a>) -> &'a str {
     value.ir.text(value.name_span())
 }
 
@@ -32,31 +32,42 @@ fn inner_values(op: Op<'_>) -> impl Iterator<Item = Value<'_>> {
 impl<'a> Names<'a> {
     pub fn new(plan: &Plan<'a>) -> Self {
         let results = || plan.body.iter().flat_map(|op| op.results());
-        let all =
-            plan.arguments.iter().copied().chain(results()).chain(plan.body.iter().flat_map(|&op| inner_values(op)));
-        let arguments = plan.arguments.iter().map(|value| value.id).collect();
-        let (chosen, taken) = Default::default();
-        let mut names = Self { chosen, arguments, taken, original: all.map(stem).collect(), counter: 0 };
+        let is_taken = FxHashMap::with_capacity_and_hasher(plan.arguments.len() + plan.body.len(), FxBuildHasher);
+        let mut names = Self { renamed: FxHashMap::default(), ungrouped: FxHashSet::default(), is_taken, counter: 0 };
+        // New names are made up only when all the old ones are known.
+        let mut clashes = Vec::new();
         for &argument in &plan.arguments {
-            // One result of `%x:2` is a value of its own here.
-            let name = argument.name();
-            let name = if name.contains('#') { names.fresh(&name).into() } else { names.claim(stem(argument)) };
-            names.chosen.insert(argument.id, name);
+            if argument.name().contains('#') {
+                names.ungrouped.insert(argument.id);
+                names.is_taken.entry(stem(argument).into()).or_default();
+                clashes.push(argument);
+            } else if !names.claim(stem(argument)) {
+                clashes.push(argument);
+            }
         }
-        let mut group = None;
+        let clashing_arguments = clashes.len();
+        let (mut group, mut is_free) = (Span::default(), true);
         for result in results().filter(|result| !result.name_span().is_empty()) {
-            let name = match group.take() {
-                Some((span, name)) if span == result.name_span() => name,
-                _ => names.claim(stem(result)),
-            };
-            group = Some((result.name_span(), name.clone()));
-            names.chosen.insert(result.id, name);
+            if std::mem::replace(&mut group, result.name_span()) != group {
+                is_free = names.claim(stem(result));
+            }
+            clashes.extend((!is_free).then_some(result));
+        }
+        for value in plan.body.iter().filter(|op| op.regions().next().is_some()).flat_map(|&op| inner_values(op)) {
+            names.is_taken.entry(stem(value).into()).or_default();
+        }
+        let (arguments, results) = clashes.split_at(clashing_arguments);
+        for group in arguments.chunks(1).chain(results.chunk_by(|a, b| a.name_span() == b.name_span())) {
+            let is_ungrouped = names.ungrouped.contains(&group[0].id);
+            let name = names.fresh(&if is_ungrouped { group[0].name() } else { stem(group[0]).into() });
+            names.renamed.extend(group.iter().map(|value| (value.id, name.clone())));
         }
         names
     }
 
-    fn claim(&mut self, name: &'a str) -> Cow<'a, str> {
-        if self.taken.insert(name.into()) { name.into() } else { self.fresh(name).into() }
+    /// Returns whether the name was still free.
+    fn claim(&mut self, name: &'a str) -> bool {
+        self.is_taken.insert(name.into(), true) != Some(true)
     }
 
     fn fresh(&mut self, like: &str) -> String {
@@ -64,40 +75,44 @@ impl<'a> Names<'a> {
         let prefix = if like[1..].starts_with(|c: char| c.is_ascii_digit()) { "%v" } else { "%" };
         let base = format!("{prefix}{}", like[1..].replace('#', "_"));
         let mut name = base.clone();
-        while self.original.contains(&*name) || !self.taken.insert(name.clone().into()) {
+        while self.is_taken.contains_key(&*name) {
             self.counter += 1;
             name = format!("{base}_{}", self.counter);
         }
+        self.is_taken.insert(name.clone().into(), true);
         name
     }
 
     /// How a use of an argument, or of a result of the body, is spelled.
-    pub fn of(&self, value: Value<'_>) -> String {
+    pub fn of(&self, value: Value<'a>) -> Cow<'a, str> {
         let name = value.name();
-        let number = name.find('#').filter(|_| !self.arguments.contains(&value.id)).map_or("", |hash| &name[hash..]);
-        format!("{}{number}", self.chosen[&value.id])
+        let Some(new) = self.renamed.get(&value.id) else { return name };
+        let number = name.find('#').filter(|_| !self.ungrouped.contains(&value.id)).map_or("", |hash| &name[hash..]);
+        format!("{new}{number}").into()
     }
 
     /// What to write for the names in the text of one op of the body. Keys before its name are its results.
     pub fn renames(&mut self, op: Op<'a>) -> Renames<'a> {
-        let results = op.results().filter_map(|result| Some((stem(result), self.chosen.get(&result.id)?.to_string())));
-        let results = results.filter(|(old, new)| old != new).collect();
+        let results = op.results().filter_map(|result| Some((stem(result), self.renamed.get(&result.id)?.clone())));
+        let results = results.collect();
         let mut uses: FxHashMap<String, String> = FxHashMap::default();
-        for value in inputs(op) {
-            let (old, new) = (value.name().into_owned(), self.of(value));
+        for value in inputs(op).filter(|value| op.subtree().len() > 1 || self.renamed.contains_key(&value.id)) {
+            let (old, new) = (value.name().into_owned(), self.of(value).into_owned());
             // `%x` and `%x#0` are the same value.
             let other_spelling =
                 old.strip_suffix("#0").map(str::to_owned).or_else(|| (!old.contains('#')).then(|| format!("{old}#0")));
-            if old != new || op.subtree().len() > 1 {
-                uses.extend(other_spelling.map(|old| (old, new.clone())));
-                uses.insert(old, new);
-            }
+            uses.extend(other_spelling.map(|old| (old, new.clone())));
+            uses.insert(old, new);
         }
         let mut inner = FxHashMap::default();
         for name in inner_values(op).map(stem).filter(|name| !name.is_empty()) {
-            let is_own_result =
-                op.results().take(64).any(|result| self.chosen.get(&result.id).is_some_and(|own| own == name));
-            if self.taken.contains(name) && !is_own_result && !uses.contains_key(name) && !inner.contains_key(name) {
+            let new_stem = |result: Value<'a>| self.renamed.get(&result.id).map_or(stem(result), String::as_str);
+            let is_own_result = op.results().take(64).any(|result| new_stem(result) == name);
+            if self.is_taken.get(name) == Some(&true)
+                && !is_own_result
+                && !uses.contains_key(name)
+                && !inner.contains_key(name)
+            {
                 inner.insert(name, self.fresh(name));
             }
         }
@@ -113,6 +128,10 @@ pub struct Renames<'a> {
 }
 
 impl Renames<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.results.is_empty() && self.uses.is_empty() && self.inner.is_empty()
+    }
+
     pub fn apply(&self, token: &str, is_result: bool) -> Option<String> {
         if is_result {
             return self.results.get(token).cloned();

@@ -1,11 +1,12 @@
 //! Decides what goes into the function, in which order, and what it takes and returns.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{ExtractError, Options};
 use crate::adjacency::Adjacency;
 use crate::dialects::Trait;
-use crate::ir::{Op, Value, ValueId};
+use crate::ir::{Op, Value};
+use crate::sort::sort_by_number;
 use crate::syntax::elements::value_text;
 use crate::weights::holds_weights;
 
@@ -32,15 +33,17 @@ impl<'a> Plan<'a> {
             let is_source = op.results().len() == 1 && op.operands().len() == 0 && op.subtree().len() == 1;
             is_source && holds_weights(value_text(op).unwrap_or(op.text()))
         };
-        let body =
-            in_dependency_order(body.into_iter().filter(|&op| !(options.without_weights && is_weights(op))).collect())?;
+        let in_text_order: Vec<_> =
+            body.into_iter().filter(|&op| !(options.without_weights && is_weights(op))).collect();
+        let body = in_dependency_order(&in_text_order)?;
 
-        let defined: FxHashSet<ValueId> = body.iter().flat_map(|op| op.results()).map(|value| value.id).collect();
-        let uses: Vec<Value<'a>> = body.iter().flat_map(|&op| inputs(op)).collect();
+        let uses = || body.iter().flat_map(|&op| inputs(op));
         // As in `mlir-query`, arguments are ordered by their last use.
-        let mut used = FxHashSet::default();
-        let mut arguments: Vec<_> =
-            uses.into_iter().rev().filter(|value| used.insert(value.id) && !defined.contains(&value.id)).collect();
+        let is_outer = |value: &Value<'_>| place_of_definition(&in_text_order, *value).is_none();
+        let mut listed = FxHashSet::default();
+        let mut arguments: Vec<_> = uses().filter(is_outer).collect();
+        arguments.reverse();
+        arguments.retain(|value| listed.insert(value.id));
         arguments.reverse();
         if let Some(untyped) = arguments.iter().find(|value| value.likely_type().is_none()) {
             let user = body.iter().find(|&&op| inputs(op).any(|input| input == *untyped)).unwrap_or(&body[0]);
@@ -49,10 +52,8 @@ impl<'a> Plan<'a> {
                 format!("the text does not give the type of its input `{}`", untyped.name()),
             ));
         }
-        let is_returned = |value: &Value<'_>| {
-            let is_left_out = options.only_unused_results && used.contains(&value.id);
-            !is_left_out && !value.name_span().is_empty()
-        };
+        let used: FxHashSet<_> = uses().take_while(|_| options.only_unused_results).map(|value| value.id).collect();
+        let is_returned = |value: &Value<'_>| !used.contains(&value.id) && !value.name_span().is_empty();
         let results = body.iter().flat_map(|op| op.results()).filter(is_returned).collect();
         Ok(Self { body, symbols, arguments, results })
     }
@@ -81,38 +82,41 @@ fn outermost<'a>(selected: &[Op<'a>]) -> Vec<Op<'a>> {
             ops.extend(op.ancestors_and_self().find(stands_alone));
         }
     }
-    ops.sort_by_key(|op| op.id);
+    sort_by_number(&mut ops, |op| op.id.0.into());
     ops.dedup_by(|later, earlier| later == earlier || earlier.contains(*later));
     ops
 }
 
 /// Adds the ops without which a directive such as `acc.parallel` does not verify.
 fn with_needed_producers(mut ops: Vec<Op<'_>>) -> Vec<Op<'_>> {
-    let mut listed: FxHashSet<_> = ops.iter().map(|op| op.id).collect();
+    let mut added = FxHashSet::default();
     let (count, mut next) = (ops.len(), 0);
     while let Some(&op) = ops.get(next) {
         for user in op.subtree().filter(|user| user.has(Trait::NeedsProducers)) {
             let needed =
                 user.definitions().filter(|&source| source.dialect() == user.dialect() && !op.contains(source));
-            ops.extend(needed.filter(|source| listed.insert(source.id)));
+            ops.extend(needed.filter(|source| added.insert(source.id)));
         }
         next += 1;
     }
     if ops.len() > count {
-        ops.sort_by_key(|op| op.id);
-        ops.dedup_by(|later, earlier| earlier.contains(*later));
+        sort_by_number(&mut ops, |op| op.id.0.into());
+        ops.dedup_by(|later, earlier| later == earlier || earlier.contains(*later));
     }
     ops
 }
 
+/// Which of `ops`, which are in text order, gives a value.
+fn place_of_definition(ops: &[Op<'_>], value: Value<'_>) -> Option<usize> {
+    ops.binary_search_by_key(&value.defining_op()?.id, |op| op.id).ok()
+}
+
 /// Text order, which keeps side effects in sequence, but with each op after the ones that it uses.
-fn in_dependency_order(ops: Vec<Op<'_>>) -> Result<Vec<Op<'_>>, ExtractError> {
-    let index_of: FxHashMap<_, u32> = ops.iter().map(|op| op.id).zip(0..).collect();
-    let needs = ops
-        .iter()
-        .zip(0..)
-        .flat_map(|(&op, index)| inputs(op).filter_map(Value::defining_op).map(move |source| (index, source.id)));
-    let needs: Vec<(u32, u32)> = needs.filter_map(|(index, source)| Some((index, *index_of.get(&source)?))).collect();
+fn in_dependency_order<'a>(ops: &[Op<'a>]) -> Result<Vec<Op<'a>>, ExtractError> {
+    let mut needs = Vec::new();
+    for (&op, user) in ops.iter().zip(0..) {
+        needs.extend(inputs(op).filter_map(|value| Some((user, place_of_definition(ops, value)? as u32))));
+    }
     let graph = Adjacency::new(ops.len(), needs.iter().copied());
     let (mut seen, mut order) = (vec![false; ops.len()], Vec::with_capacity(ops.len()));
     for start in 0..ops.len() as u32 {

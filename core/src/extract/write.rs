@@ -9,6 +9,7 @@ use super::names::{Names, Renames};
 use super::plan::Plan;
 use super::{ExtractError, Extraction, Options};
 use crate::ir::{Op, Resource, Value};
+use crate::sort::{sort_by_number, sort_by_text};
 use crate::syntax::{Reference, TokenKind, expand_aliases, lex, quote_symbol, references, unquote};
 use crate::weights;
 
@@ -28,6 +29,7 @@ pub fn module<'a>(root: Op<'a>, plan: &Plan<'a>, options: &Options) -> Result<Ex
     attributes.iter().for_each(|&(module, _, value)| needs.add(module, value));
 
     let mut symbols: Vec<_> = needs.symbols.iter().map(|&id| ir.op(id)).collect();
+    sort_by_number(&mut symbols, |op| op.id.0.into());
     symbols.dedup_by(|later, earlier| earlier.contains(*later));
     let has_function = !plan.body.is_empty() || symbols.is_empty();
     check_names(&symbols, has_function.then_some(&options.name))?;
@@ -135,7 +137,9 @@ fn check_names(symbols: &[Op<'_>], function: Option<&String>) -> Result<(), Extr
 /// A dump of one function calls others that it does not hold; their types can be read off the calls.
 fn declare_missing(needs: &Dependencies<'_>, notes: &mut Vec<String>) -> Vec<String> {
     let mut declarations = Vec::new();
-    for (name, user) in &needs.missing {
+    let mut missing = Vec::from_iter(&needs.missing);
+    sort_by_text(&mut missing, |&(&name, _)| name.into());
+    for (name, user) in missing {
         let list = |values: &mut dyn Iterator<Item = Value<'_>>| {
             Some(values.map(Value::exact_type).collect::<Option<Vec<_>>>()?.join(", "))
         };
@@ -187,7 +191,7 @@ fn function<'a>(plan: &Plan<'a>, name: &str, indent: &str, notes: &mut Vec<Strin
 fn copy(op: Op<'_>, renames: &Renames<'_>, indent: &str, out: &mut String) {
     let (source, text) = (op.ir.source(), op.text());
     let name_at = (op.name_offset() - op.span().start) as usize;
-    let values = references(text).filter(|&(kind, _)| kind == Reference::Value);
+    let values = references(if renames.is_empty() { "" } else { text }).filter(|&(kind, _)| kind == Reference::Value);
     let mut edits: Vec<(usize, usize, String)> = Vec::new();
     for (_, token) in values {
         let start = token.as_ptr() as usize - text.as_ptr() as usize;

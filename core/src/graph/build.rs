@@ -73,6 +73,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn build(&mut self) {
         self.regions(self.function, NONE);
         self.connect();
@@ -219,7 +220,7 @@ impl<'a> Builder<'a> {
 
     /// A box for each value returned, so that they need not all run to one place.
     fn outputs(&mut self, op: Op<'a>) -> u32 {
-        let short = op.name().rsplit('.').next().unwrap_or_default();
+        let short = op.last_word();
         let first = self.graph.nodes.len() as u32;
         for (index, value) in op.operands().enumerate() {
             self.faces.start(&if op.operands().len() == 1 { short.into() } else { format!("{short} {index}") });
@@ -263,6 +264,7 @@ impl<'a> Builder<'a> {
         by_default != self.toggled.contains(key)
     }
 
+    #[inline(never)]
     fn op(&mut self, op: Op<'a>, container: u32) -> u32 {
         let key = (op.descendants().any(|nested| !nested.is_implicit()) && !op.is_scope()).then(|| op_key(op));
         let kind = match &key {

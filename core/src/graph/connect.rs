@@ -6,6 +6,7 @@ use crate::ir::{Op, Value};
 use crate::scene::{NONE, NodeKind, WireKind};
 
 impl<'a> Builder<'a> {
+    #[inline(never)]
     pub fn connect(&mut self) {
         for op in std::mem::take(&mut self.placed) {
             let Some(node) = self.node_of(op) else { continue };
@@ -72,6 +73,7 @@ impl<'a> Builder<'a> {
     }
 
     /// An operand that a block argument takes runs on to that argument.
+    #[inline(never)]
     fn feed_open_op(&mut self, op: Op<'a>, node: u32) {
         let mut is_wired = vec![false; op.operands().len()];
         for argument in op.blocks().flat_map(|block| block.arguments()) {
@@ -107,7 +109,7 @@ impl<'a> Builder<'a> {
         let end = match (home, holder) {
             (Some(home), Some(holder)) if self.kind(holder) == NodeKind::OpenGroup => self.lift(value, home, holder),
             (None, _) if value.defining_op().is_some_and(|op| self.function.contains(op)) => {
-                let short = value.defining_op().and_then(|op| op.name().rsplit('.').next()).unwrap_or_default();
+                let short = value.defining_op().map(Op::last_word).unwrap_or_default();
                 let more = self.graph.add_pill(container, NodeKind::More, &format!("+ {short}"));
                 self.graph.nodes[more as usize].op = user.id.0;
                 End { node: more, port: 0 }
@@ -167,6 +169,7 @@ impl<'a> Builder<'a> {
         end
     }
 
+    #[inline(never)]
     fn connect_yields(&mut self, op: Op<'a>, node: u32) {
         let owner =
             op.parent().and_then(|parent| self.node_of(parent)).filter(|&owner| self.kind(owner) == NodeKind::OpenOp);
@@ -187,6 +190,7 @@ impl<'a> Builder<'a> {
     }
 
     /// In a loop of two regions, values pass from one to the other. Both ends get a stub that names the other.
+    #[inline(never)]
     fn connect_carried(&mut self, op: Op<'a>, node: u32) {
         if self.kind(node) != NodeKind::Op || op.parent().is_none_or(|parent| parent.regions().nth(1).is_none()) {
             return;
@@ -213,6 +217,7 @@ impl<'a> Builder<'a> {
         stub
     }
 
+    #[inline(never)]
     fn connect_branches(&mut self, op: Op<'a>) {
         let Some(&frame) = op.block().and_then(|block| self.block_nodes.get(&block.id.0)) else { return };
         let is_conditional = op.successors().count() == 2 && op.name().contains("cond");
@@ -225,6 +230,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    #[inline(never)]
     fn add_hidden_users(&mut self, op: Op<'a>, node: u32) {
         for value in op.results() {
             if let count @ 1.. = value.users().filter(|&user| self.node_of(user).is_none()).count() {

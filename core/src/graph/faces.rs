@@ -152,9 +152,9 @@ impl<'a> Faces<'a> {
     }
 
     /// Starts the face of an op. `is_folded` tells which of its operands become rows.
+    #[inline(never)]
     pub fn op(&mut self, op: Op<'a>, is_folded: impl Fn(Value<'a>) -> bool) -> &mut Self {
-        let short =
-            op.name().split_once('.').map_or(op.name(), |(_, short)| short.strip_prefix("aten.").unwrap_or(short));
+        let short = op.short_name().trim_start_matches("aten.");
         let symbol =
             op.own_spans().any(|span| op.ir.text(span).contains('@')).then(|| op.symbol_references().next()).flatten();
         let stands_for = op.attribute("name").filter(|_| short == "operator").map(unquote);
@@ -222,7 +222,7 @@ impl<'a> Faces<'a> {
                 (_, Some(Attribute::Dense { .. } | Attribute::Sparse { .. } | Attribute::Resource { .. })) => {
                     format!(" ‹{}›", short_type(op, ty))
                 }
-                _ if text.is_empty() => format!(" = {}", op.name().rsplit('.').next().unwrap_or_default()),
+                _ if text.is_empty() => format!(" = {}", op.last_word()),
                 _ => format!(" = {}", clip(text, MAX_CHARACTERS)),
             }
         };
@@ -236,7 +236,7 @@ impl<'a> Faces<'a> {
     /// Adds a row that says what a closed op holds.
     pub fn summary(&mut self, op: Op<'_>) -> &mut Self {
         let steps = op.descendants().filter(|nested| !nested.has(Trait::Terminator) && !nested.has(Trait::Constant));
-        let names: Vec<_> = steps.take(4).map(|nested| nested.name().rsplit('.').next().unwrap_or_default()).collect();
+        let names: Vec<_> = steps.take(4).map(Op::last_word).collect();
         let count = op.descendants().len();
         self.row(
             "",

@@ -9,6 +9,7 @@ use crate::ir::{Op, OpId};
 use crate::scene::{NONE, NodeKind, WireKind};
 
 impl Builder<'_> {
+    #[inline(never)]
     pub fn add_ghosts(&mut self) {
         let Some(diff) = self.diff else { return };
         let Some((_, before)) = diff.scopes.iter().find(|(scope, _)| *scope == self.function.id) else { return };
@@ -41,10 +42,7 @@ impl Builder<'_> {
                 .filter(|other| other.block() == op.block())
                 .find_map(|other| nodes.get(&other.id));
             let container = beside.map_or(holder.unwrap_or(NONE), |&beside| self.graph.nodes[beside as usize].parent);
-            let face = self
-                .faces
-                .start(op.name().split_once('.').map_or(op.name(), |(_, short)| short))
-                .finish(&mut self.graph.texts);
+            let face = self.faces.start(op.short_name()).finish(&mut self.graph.texts);
             let node = self.graph.add_node(container, NodeKind::Op, face);
             (self.graph.nodes[node as usize].op, self.graph.nodes[node as usize].change) =
                 (index, Change::Erased as u8);

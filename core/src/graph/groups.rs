@@ -47,6 +47,7 @@ fn scopes(name: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Groups {
+    #[inline(never)]
     pub fn new(function: Op<'_>, is_default_reversed: bool, is_focused: bool) -> Self {
         let mut groups = Self::default();
         if function.blocks().nth(1).is_some() {

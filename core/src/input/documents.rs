@@ -11,6 +11,7 @@ pub struct Document {
 }
 
 /// Returns the documents and the diagnostics.
+#[inline(never)]
 pub fn split(text: &str, line_starts: &[u32]) -> (Vec<Document>, Vec<Span>) {
     let mut splitter = Splitter { text, line_starts, start: 0, dump: None, documents: vec![], diagnostics: vec![] };
     let mut fences = Vec::new();
@@ -82,6 +83,7 @@ impl<'a> Splitter<'a> {
     }
 
     /// Takes the diagnostic that starts at this line, if one does, and returns its last line.
+    #[inline(never)]
     fn diagnostic(&mut self, index: usize) -> Option<usize> {
         const QUOTE: &str = "see current operation:";
         let line = self.line(index);

@@ -33,6 +33,16 @@ impl<'a> Op<'a> {
         self.name().split_once('.').map_or("", |(dialect, _)| dialect)
     }
 
+    /// The name without its dialect.
+    pub fn short_name(self) -> &'a str {
+        self.name().split_once('.').map_or(self.name(), |(_, short)| short)
+    }
+
+    /// The part of the name after its last dot.
+    pub fn last_word(self) -> &'a str {
+        self.name().rsplit_once('.').map_or(self.name(), |(_, word)| word)
+    }
+
     pub fn facts(self) -> &'a Facts {
         &self.ir.kinds[self.kind()].facts
     }

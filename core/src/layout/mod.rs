@@ -123,6 +123,7 @@ impl Layout<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn level(&mut self, children: &[u32], edges: &[u32]) -> Level {
         children.iter().zip(0..).for_each(|(&node, slot)| self.slot_of[node as usize] = slot);
         // For each slot: how many ports edges leave it by, and the largest label among them.
@@ -190,6 +191,7 @@ impl Layout<'_, '_> {
     }
 
     /// Makes all positions absolute and turns them to the screen.
+    #[inline(never)]
     fn finish(self) -> Scene {
         let Self { graph, mut scene, is_horizontal, .. } = self;
         scene.nodes = std::mem::take(&mut graph.nodes);

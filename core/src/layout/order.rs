@@ -3,6 +3,7 @@
 use super::Level;
 use super::tracks::{Segment, Tracks};
 use crate::adjacency::Adjacency;
+use crate::sort::sort_by_number;
 
 /// Sweeps stop when this many slots have been moved in all, or after `MAX_SWEEPS`.
 const SWEEP_BUDGET: usize = 300_000;
@@ -17,6 +18,7 @@ pub struct Layers {
     pub positions: Vec<u32>,
 }
 
+#[inline(never)]
 pub fn order_layers(level: &Level, tracks: &Tracks) -> Layers {
     let mut layers = first_order(level, tracks);
     let layer_count = layers.slots.key_count() as u32;
@@ -47,6 +49,7 @@ pub fn order_layers(level: &Level, tracks: &Tracks) -> Layers {
 }
 
 /// Depth first from the last slots up through their operands, which draws any tree without a crossing.
+#[inline(never)]
 fn first_order(level: &Level, tracks: &Tracks) -> Layers {
     let count = level.slots.len();
     let layer = |slot: u32| level.slots[slot as usize].layer;
@@ -61,13 +64,13 @@ fn first_order(level: &Level, tracks: &Tracks) -> Layers {
                 visited.push(slot);
                 let first = todo.len();
                 todo.extend(tracks.above.of(slot).iter().rev());
-                todo[first..].sort_by_key(|&id| -tracks.segments[id as usize].lower_at);
+                sort_by_number(&mut todo[first..], |&id| (-tracks.segments[id as usize].lower_at).into());
                 todo[first..].iter_mut().for_each(|id| *id = tracks.segments[*id as usize].upper);
             }
         }
     }
     let mut slots = Adjacency::new(layer_count as usize, visited.iter().map(|&slot| (layer(slot), slot)));
-    level.fixed_layer.into_iter().for_each(|layer| slots.of_mut(layer).sort_unstable());
+    level.fixed_layer.into_iter().for_each(|layer| sort_by_number(slots.of_mut(layer), |&slot| slot.into()));
     let mut positions = vec![0; count];
     (0..layer_count).for_each(|layer| {
         slots.of(layer).iter().zip(0..).for_each(|(&slot, position)| positions[slot as usize] = position)
@@ -85,6 +88,7 @@ fn lower_key(layers: &Layers, segment: &Segment) -> i64 {
 
 /// Sorts by the mean position of each slot's neighbours in the layer before. A slot with none there stays
 /// beside the one that it was beside.
+#[inline(never)]
 fn sort_layer(layers: &mut Layers, layer: u32, tracks: &Tracks, is_downward: bool, keyed: &mut Vec<(i64, u32)>) {
     if layers.slots.of(layer).len() < 2 {
         return;
@@ -100,7 +104,7 @@ fn sort_layer(layers: &mut Layers, layer: u32, tracks: &Tracks, is_downward: boo
         previous = mean(slot).unwrap_or(previous);
         keyed.push((previous, slot));
     }
-    keyed.sort_by_key(|&(key, _)| key);
+    sort_by_number(keyed, |&(key, _)| key);
     for (position, (place, &(_, slot))) in layers.slots.of_mut(layer).iter_mut().zip(keyed.iter()).enumerate() {
         (*place, layers.positions[slot as usize]) = (slot, position as u32);
     }

@@ -8,6 +8,7 @@ use super::tracks::Tracks;
 use super::{Level, NODE_GAP, Slot, TRACK_GAP};
 use crate::adjacency::Adjacency;
 use crate::scene::NONE;
+use crate::sort::{pair, sort_by_number};
 
 const EASING_PASSES: usize = 4;
 /// Ports that are off centre shift a column sideways; past this it steps back.
@@ -60,6 +61,7 @@ impl Relation {
     }
 }
 
+#[inline(never)]
 pub fn place_slots(level: &mut Level, tracks: &Tracks, layers: &Layers, ranking: &Ranking) {
     let columns = line_up(level, tracks, layers, ranking);
     let distance = |left: u32, right: u32, by: i32| Distance {
@@ -92,7 +94,7 @@ pub fn place_slots(level: &mut Level, tracks: &Tracks, layers: &Layers, ranking:
                     .chain(pulls.by_those_right(column, &xs))
                     .filter(|_| Some(column) != spine),
             );
-            wishes.sort_unstable();
+            sort_by_number(&mut wishes, |&x| x.into());
             // Anywhere between the two middle wishes is as good; staying put keeps the picture tight.
             let (Some(&low), Some(&high)) =
                 (wishes.get(wishes.len().wrapping_sub(1) / 2), wishes.get(wishes.len() / 2))
@@ -114,6 +116,7 @@ fn separation(left: &Slot, right: &Slot) -> i32 {
 }
 
 /// Between each two layers, straightens as many segments as do not cross, the most important first.
+#[inline(never)]
 fn line_up(level: &Level, tracks: &Tracks, layers: &Layers, ranking: &Ranking) -> Columns {
     let count = level.slots.len();
     let mut columns = Columns { of_slot: vec![NONE; count], offsets: vec![0; count], count: 0 };
@@ -121,13 +124,11 @@ fn line_up(level: &Level, tracks: &Tracks, layers: &Layers, ranking: &Ranking) -
     ranking.spine.iter().for_each(|&slot| is_on_spine[slot as usize] = true);
     let importance = |id: u32| {
         let segment = &tracks.segments[id as usize];
-        let ends = [segment.upper as usize, segment.lower as usize];
-        let chain = ends.map(|slot| ranking.chain_lengths.get(slot).copied().unwrap_or(0));
-        (
-            ends.map(|slot| is_on_spine[slot]) == [true; 2],
-            ends.map(|slot| level.slots[slot].node) == [NONE; 2],
-            chain[0].min(chain[1]),
-        )
+        let (upper, lower) = (segment.upper as usize, segment.lower as usize);
+        let chain = |slot: usize| ranking.chain_lengths.get(slot).copied().unwrap_or(0);
+        let is_spine = is_on_spine[upper] && is_on_spine[lower];
+        let is_track = level.slots[upper].node == NONE && level.slots[lower].node == NONE;
+        pair(2 * u8::from(is_spine) + u8::from(is_track), chain(upper).min(chain(lower)))
     };
     let (mut candidates, mut chosen) = (Vec::new(), Vec::<(u32, u32)>::new());
     for layer in 0..layers.slots.key_count() as u32 {
@@ -135,7 +136,7 @@ fn line_up(level: &Level, tracks: &Tracks, layers: &Layers, ranking: &Ranking) -
         candidates.extend(
             layers.slots.of(layer).iter().flat_map(|&slot| tracks.above.of(slot)).map(|&id| (importance(id), id)),
         );
-        candidates.sort_by_key(|&(importance, _)| std::cmp::Reverse(importance));
+        sort_by_number(&mut candidates, |&(importance, _)| -importance);
         chosen.clear();
         for segment in candidates.iter().map(|&(_, id)| &tracks.segments[id as usize]) {
             let (upper, lower) = (segment.upper as usize, segment.lower as usize);
@@ -179,6 +180,7 @@ fn left_to_right(spacing: &Relation, count: usize) -> Vec<u32> {
 }
 
 /// Packs what lies right of the spine leftward, and the rest rightward.
+#[inline(never)]
 fn pack(spacing: &Relation, order: &[u32], spine: Option<u32>) -> Vec<Option<i32>> {
     let mut xs = vec![None; order.len()];
     spine.into_iter().for_each(|spine| xs[spine as usize] = Some(0));

@@ -15,6 +15,7 @@ pub struct Ranking {
     pub chain_lengths: Vec<u32>,
 }
 
+#[inline(never)]
 pub fn assign_layers(level: &mut Level, nodes: &[Node]) -> Ranking {
     let count = level.slots.len();
     let order = topological_order(level);
@@ -75,6 +76,7 @@ pub fn assign_layers(level: &mut Level, nodes: &[Node]) -> Ranking {
 }
 
 /// Reverse post-order, in which only the edges that close a cycle run backward.
+#[inline(never)]
 fn topological_order(level: &Level) -> Vec<u32> {
     let count = level.slots.len();
     // Successors are walked last first, which puts a loop's body before its exit.

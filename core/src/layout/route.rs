@@ -6,6 +6,7 @@ use super::tracks::Tracks;
 use super::{LABEL_GAP, Layout, Level, Link, MAX_LAYER_GAP, MIN_LAYER_GAP, PADDING};
 use crate::adjacency::Adjacency;
 use crate::scene::{Label, NONE, NodeKind, Point, Rect, Wire, WireKind};
+use crate::sort::sort_by_number;
 
 /// The most room between two edges that arrive at a node.
 const INLET_PITCH: i32 = 14;
@@ -16,6 +17,7 @@ struct Band {
     bottom: i32,
 }
 
+#[inline(never)]
 pub fn route(layout: &mut Layout<'_, '_>, level: &Level, tracks: &Tracks, layers: &Layers, container: u32) {
     let frame = layout.graph.nodes.get(container as usize).copied();
     let (padding, face) = frame.map_or((0, 0), |frame| (PADDING, frame.face_height()));
@@ -111,6 +113,7 @@ fn extend(points: &mut Vec<Point>, first: usize, point: Point) {
 }
 
 /// The extent of each layer along the flow, and where the last ends.
+#[inline(never)]
 fn bands(level: &Level, tracks: &Tracks, layers: &Layers, start: i32) -> (Vec<Band>, i32) {
     let mut end = None;
     let band = |layer: u32| {
@@ -136,6 +139,7 @@ fn bands(level: &Level, tracks: &Tracks, layers: &Layers, start: i32) -> (Vec<Ba
 
 /// For each link, where it arrives. Edges arrive side by side in the order in which they come, and one that
 /// comes from straight above stays straight.
+#[inline(never)]
 fn inlets(level: &Level, tracks: &Tracks) -> Vec<i32> {
     let approach = |id: u32| {
         let (link, passage) = (&level.links[id as usize], tracks.passages[id as usize]);
@@ -155,7 +159,7 @@ fn inlets(level: &Level, tracks: &Tracks) -> Vec<i32> {
         if ids.len() < 2 {
             continue;
         }
-        ids.sort_by_key(|&id| approach(id));
+        sort_by_number(ids, |&id| approach(id).into());
         let from_left = ids.partition_point(|&id| approach(id) < slot.x);
         let is_straight = ids.get(from_left).is_some_and(|&id| approach(id) == slot.x);
         // In half steps, so that an even number with none straight is symmetric.

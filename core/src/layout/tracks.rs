@@ -6,6 +6,7 @@ use super::{Layout, Level, Link, Slot, turned};
 use crate::adjacency::Adjacency;
 use crate::graph::End;
 use crate::scene::{NONE, NodeKind, WireKind};
+use crate::sort::{pair, sort_by_number};
 
 const MAX_TRACK_LAYERS: u32 = 80;
 /// A stub of a function's argument reads as well as an edge from it.
@@ -39,6 +40,7 @@ pub struct Tracks {
     pub passages: Vec<Passage>,
 }
 
+#[inline(never)]
 pub fn lay_tracks(layout: &mut Layout<'_, '_>, level: &mut Level, container: u32) -> Tracks {
     // A hint of order matters only where it holds two nodes together.
     let layer = |slots: &[Slot], slot: u32| slots[slot as usize].layer;
@@ -104,13 +106,15 @@ fn is_same_outlet(a: &Link, b: &Link) -> bool {
 /// Link ids by outlet and then by the layer of their target.
 fn by_outlet(level: &Level) -> Vec<u32> {
     let mut grouped = Adjacency::new(level.slots.len(), level.links.iter().zip(0..).map(|(link, id)| (link.from, id)));
-    let key =
-        |&id: &u32| (level.links[id as usize].edge.from.port, level.slots[level.links[id as usize].to as usize].layer);
-    (0..level.slots.len() as u32).for_each(|slot| grouped.of_mut(slot).sort_by_key(key));
+    let key = |&id: &u32| {
+        pair(level.links[id as usize].edge.from.port, level.slots[level.links[id as usize].to as usize].layer)
+    };
+    (0..level.slots.len() as u32).for_each(|slot| sort_by_number(grouped.of_mut(slot), key));
     grouped.into_values()
 }
 
 /// Replaces the links that get no track by stubs, and returns all links by outlet.
+#[inline(never)]
 fn cut_far_links(layout: &mut Layout<'_, '_>, level: &mut Level, container: u32) -> Vec<u32> {
     let sorted = by_outlet(level);
     let ends = |level: &Level, id: u32| {
@@ -139,7 +143,8 @@ fn cut_far_links(layout: &mut Layout<'_, '_>, level: &mut Level, container: u32)
             }
         }
     }
-    wishes.sort_unstable_by_key(|wish| (wish.0, wish.1, wish.2));
+    // Only the first links of a bundle have a wish, so a byte holds the index.
+    sort_by_number(&mut wishes, |&(span, index, id, ..)| pair(span << 8 | index as u32, id));
     let mut loads = vec![0_u8; level.slots.iter().map(|slot| slot.layer as usize + 1).max().unwrap_or(0)];
     for (span, _, id, previous, layers) in wishes {
         let loads = &mut loads[layers.start as usize..layers.end as usize];

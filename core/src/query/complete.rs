@@ -1,10 +1,11 @@
 //! Completion of a query at the cursor, for the REPL and the page.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::parser::{Lexer, Token};
 use super::registry::{self, Kind, Matcher, Vocabulary};
 use crate::ir::Ir;
+use crate::sort::{sort_by_number, sort_by_text};
 
 const MAX_SUGGESTIONS: usize = 200;
 
@@ -65,11 +66,11 @@ pub fn complete(typed: &str, from: usize, ir: &Ir) -> Completion {
         }
         _ => Vec::new(),
     };
-    let wanted = typed[start..].trim_start_matches(['"', '\'']).to_lowercase();
+    let wanted = typed[start..].trim_start_matches(['"', '\'']).to_ascii_lowercase();
     let place =
-        |suggestion: &Suggestion| suggestion.insert.trim_start_matches(['"', '\'']).to_lowercase().find(&wanted);
+        |suggestion: &Suggestion| suggestion.insert.trim_start_matches(['"', '\'']).to_ascii_lowercase().find(&wanted);
     suggestions.retain(|suggestion| place(suggestion).is_some());
-    suggestions.sort_by_key(|suggestion| place(suggestion) != Some(0));
+    sort_by_number(&mut suggestions, |suggestion| (place(suggestion) != Some(0)).into());
     suggestions.truncate(MAX_SUGGESTIONS);
     Completion { start, suggestions, signature: matcher.map(Matcher::signature) }
 }
@@ -83,20 +84,18 @@ fn suggest_matcher(matcher: &Matcher) -> Suggestion {
     Suggestion { insert: format!("{}{opening}", matcher.name), label: matcher.signature(), help: matcher.help.into() }
 }
 
-fn words(vocabulary: Vocabulary, ir: &Ir) -> BTreeSet<&str> {
-    let mut words: BTreeSet<&str> = match vocabulary {
+fn words(vocabulary: Vocabulary, ir: &Ir) -> Vec<&str> {
+    let words: FxHashSet<&str> = match vocabulary {
         Vocabulary::Ops => ir.op_names().collect(),
         Vocabulary::Dialects => ir.op_names().filter_map(|name| Some(name.split_once('.')?.0)).collect(),
         Vocabulary::Functions => {
             ir.functions().filter_map(|op| op.attribute("sym_name")).map(|name| name.trim_matches(['@', '"'])).collect()
         }
-        Vocabulary::Attributes => {
-            let names: rustc_hash::FxHashSet<_> =
-                ir.ops().flat_map(|op| op.attributes()).map(|attribute| attribute.name).collect();
-            names.into_iter().collect()
-        }
-        Vocabulary::Free => BTreeSet::new(),
+        Vocabulary::Attributes => ir.ops().flat_map(|op| op.attributes()).map(|attribute| attribute.name).collect(),
+        Vocabulary::Free => FxHashSet::default(),
     };
+    let mut words = Vec::from_iter(words);
+    sort_by_text(&mut words, |&word| word.into());
     // The language cannot unescape, so such a name has no spelling that is safe to insert.
     words.retain(|word| !word.contains(['"', '\'', '\\']) && !word.contains(char::is_control));
     words

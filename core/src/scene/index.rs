@@ -4,6 +4,9 @@
 use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 
 use super::{NodeKind, Point, Rect, Scene, paint};
+use crate::sort::sort_by_number;
+
+use crate::adjacency::Adjacency;
 
 const RUN: usize = 32;
 
@@ -16,11 +19,21 @@ pub struct Runs {
 impl Runs {
     /// `rect_of` gives `None` for an item that is left out.
     pub(crate) fn new(count: usize, is_horizontal: bool, rect_of: impl Fn(usize) -> Option<Rect>) -> Self {
-        let key = |rect: Rect| if is_horizontal { (rect.x, rect.y) } else { (rect.y, rect.x) };
-        let mut keyed: Vec<_> = (0..count).filter_map(|index| Some((key(rect_of(index)?), index as u32))).collect();
-        keyed.sort_unstable();
-        let order: Vec<u32> = keyed.into_iter().map(|(_, index)| index).collect();
-        let bounds_of = |run: &[u32]| run.iter().filter_map(|&index| rect_of(index as usize)).reduce(Rect::union);
+        let (mut order, mut rects) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        for index in 0..count {
+            let rect = rect_of(index);
+            order.extend(rect.map(|_| index as u32));
+            rects.push(rect.unwrap_or_default());
+        }
+        // Two counting sorts, across the flow and then along it. Runs need no exact order.
+        for is_by_x in [!is_horizontal, is_horizontal] {
+            let place = |rect: &Rect| if is_by_x { rect.x } else { rect.y }.max(0) as u32;
+            let extent = rects.iter().map(place).max().unwrap_or(0);
+            let shift = (extent / count.max(1) as u32).checked_ilog2().unwrap_or(0);
+            let keyed = order.iter().map(|&index| (place(&rects[index as usize]) >> shift, index));
+            order = Adjacency::new((extent >> shift) as usize + 1, keyed).into_values();
+        }
+        let bounds_of = |run: &[u32]| run.iter().map(|&index| rects[index as usize]).reduce(Rect::union);
         Self { bounds: order.chunks(RUN).filter_map(bounds_of).collect(), order }
     }
 }
@@ -42,7 +55,7 @@ impl Tree {
             tree.query(area.x.into(), area.y.into(), area.right().into(), area.bottom().into())
         };
         let mut found = self.0.as_ref().map(query).unwrap_or_default();
-        found.sort_unstable();
+        sort_by_number(&mut found, |&index| index as i64);
         found
     }
 

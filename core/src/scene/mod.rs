@@ -1,5 +1,6 @@
 //! A laid-out graph as flat arrays of plain numbers: all that a renderer needs, and nothing of the IR.
 
+mod buffers;
 mod index;
 mod navigate;
 pub mod paint;
@@ -8,6 +9,7 @@ mod svg;
 mod text;
 mod theme;
 
+pub use buffers::Buffers;
 use bytemuck::{Pod, Zeroable};
 pub use index::{Finder, Runs};
 pub use svg::to_svg;
@@ -275,42 +277,5 @@ impl Scene {
 
     pub fn title(&self, node: &Node) -> &str {
         self.texts.get(node.face).split('\n').next().unwrap_or_default()
-    }
-
-    /// The arrays as bytes, to be handed to another thread.
-    pub fn as_buffers(&self) -> Vec<&[u8]> {
-        use bytemuck::cast_slice as bytes;
-        let own = [
-            bytemuck::bytes_of(&self.header),
-            bytes(&self.nodes),
-            bytes(&self.wires),
-            bytes(&self.points),
-            bytes(&self.labels),
-        ];
-        let texts = [self.texts.all.as_bytes(), bytes(&self.texts.ends)];
-        let runs =
-            [&self.node_runs, &self.wire_runs, &self.label_runs].map(|runs| [bytes(&runs.order), bytes(&runs.bounds)]);
-        [&own[..], &texts, runs.as_flattened()].concat()
-    }
-
-    /// The reverse of [`Self::as_buffers`]. `fill` copies the buffer with the given index.
-    pub fn from_buffers(lengths: &[usize], fill: &dyn Fn(usize, &mut [u8])) -> Option<Self> {
-        fn read<T: Pod>(index: usize, lengths: &[usize], fill: &dyn Fn(usize, &mut [u8])) -> Option<Vec<T>> {
-            let mut items = bytemuck::zeroed_vec(lengths.get(index)? / size_of::<T>());
-            fill(index, bytemuck::cast_slice_mut(&mut items));
-            Some(items)
-        }
-        let runs = |index| Some(Runs { order: read(index, lengths, fill)?, bounds: read(index + 1, lengths, fill)? });
-        Some(Self {
-            header: read(0, lengths, fill)?.pop()?,
-            nodes: read(1, lengths, fill)?,
-            wires: read(2, lengths, fill)?,
-            points: read(3, lengths, fill)?,
-            labels: read(4, lengths, fill)?,
-            texts: Texts { all: String::from_utf8(read(5, lengths, fill)?).ok()?, ends: read(6, lengths, fill)? },
-            node_runs: runs(7)?,
-            wire_runs: runs(9)?,
-            label_runs: runs(11)?,
-        })
     }
 }

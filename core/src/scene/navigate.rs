@@ -1,6 +1,7 @@
 //! Moves along the edges of a scene, past ports and stubs.
 
 use super::{NONE, NodeKind, Scene, Wire};
+use crate::sort::{pair, sort_by_number};
 
 impl Scene {
     /// The nodes that use what a node gives, or that give what it uses, across the flow from first to last.
@@ -39,9 +40,9 @@ impl Scene {
             .map(|wire| &self.nodes[wire.from as usize])
             .filter(|from| !downstream && from.kind() == NodeKind::Stub);
         found.extend(stub_targets.map(|stub| stub.link).filter(|&link| link != NONE));
-        found.sort_by_key(|&id| {
+        sort_by_number(&mut found, |&id| {
             let rect = self.nodes[id as usize].rect;
-            (if self.is_horizontal() { rect.y } else { rect.x }, id)
+            pair(if self.is_horizontal() { rect.y } else { rect.x }, id)
         });
         found.dedup();
         found

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::diff::Change;
+use crate::sort::{pair, sort_by_number};
 
 /// How far the control points of a turn lie past its ends.
 pub const TURN_REACH: i32 = 16;
@@ -162,7 +163,9 @@ impl Painter<'_> {
             }
         }
         let theme = self.look.theme;
-        batches.sort_by_key(|(pen, ..)| (pen.colour == theme.selection, pen.colour == theme.wire));
+        sort_by_number(&mut batches, |(pen, ..)| {
+            pair(pen.colour == theme.selection, (pen.colour == theme.wire).into())
+        });
         for (pen, lines, arrows) in batches {
             self.surface.path(&lines, None, Some(pen));
             self.surface.path(&arrows, Some(pen.colour), None);

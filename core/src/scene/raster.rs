@@ -45,13 +45,13 @@ impl Raster {
             let share = if node.kind() == NodeKind::Region { 4 } else { 14 };
             self.fill(node.rect, 0, theme.background.towards(tint, share));
         }
-        for wire in finder.wires(area, MAX_WIRES).map(|id| &scene.wires[id as usize]) {
+        for wire in finder.wires(area, MAX_WIRES.min(self.pixels.len() / 8 + 1)).map(|id| &scene.wires[id as usize]) {
             let is_branch = matches!(wire.kind(), WireKind::Branch | WireKind::BackBranch);
             let colour = if is_branch { theme.branch } else { theme.wire }
                 .towards(theme.background, if look.marks.is_empty() { 65 } else { 85 });
             scene.points(wire).windows(2).for_each(|pair| self.line(pair[0], pair[1], pixel(colour)));
         }
-        for id in finder.nodes(area, MAX_NODES) {
+        for id in finder.nodes(area, MAX_NODES.min(self.pixels.len() / 2 + 1)) {
             let node = &scene.nodes[id as usize];
             let colour = match node.kind() {
                 kind if kind.is_op() || kind == NodeKind::ClosedGroup => theme.category(node.category()),

@@ -22,6 +22,7 @@ use crate::input::{Refusal, Source, pass_order};
 use crate::ir::{Op, OpId, OpSet};
 use crate::link::{self, Bookmark};
 use crate::scene::{NONE, Scene};
+use crate::sort::sort_by_text;
 use crate::{extract, query, syntax, weights};
 
 struct Answer {
@@ -55,7 +56,7 @@ pub struct Session {
 impl Session {
     /// Several files are the states of one program, in the order of their names.
     pub fn open(mut files: Vec<(String, Vec<u8>)>) -> Result<Self, String> {
-        files.sort_by_cached_key(|(name, _)| pass_order(name));
+        sort_by_text(&mut files, |(name, _)| pass_order(name));
         let refuse = |name: &str, refusal: Refusal| format!("{name}: {refusal}.");
         let source = |(name, bytes): (String, _)| {
             Source::new(&*name, bytes).map(Rc::new).map_err(|refusal| refuse(&name, refusal))

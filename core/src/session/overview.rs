@@ -1,25 +1,27 @@
 //! Lists that describe a whole file: its functions, problems, outline, census and matches.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
 
 use super::details::brief_text;
 use super::{Answer, Document, Entry, MAX_LISTED, Target};
 use crate::dialects::{Category, Trait};
 use crate::graph::symbol_path;
 use crate::ir::{Ir, Op};
+use crate::sort::{sort_by_number, sort_by_text};
 use crate::weights::clip;
 
 pub fn function_entry(op: Op<'_>) -> Entry {
     Entry { count: op.own_op_count(), ..Entry::new(clip(&symbol_path(op), 120), op.name()).to(Target::Function(op.id)) }
 }
 
+#[inline(never)]
 pub fn document(ir: &Ir, name: String, lines: RangeInclusive<u32>, dumps: usize) -> Document {
-    let mut functions: Vec<_> = ir.functions().map(|op| (Reverse(op.own_op_count()), op.id)).collect();
-    functions.sort_unstable();
+    let mut functions: Vec<_> = ir.functions().map(|op| (op.own_op_count(), op.id)).collect();
+    sort_by_number(&mut functions, |&(size, _)| -(size as i64));
     functions.truncate(MAX_LISTED);
-    functions.sort_unstable_by_key(|&(_, id)| id);
+    sort_by_number(&mut functions, |(_, id)| id.0.into());
     let problem = |problem: &crate::ir::Problem| {
         let at = ir.source().position(problem.span.start);
         Entry::new(format!("{}:{}", at.line, at.column), clip(&problem.message, 200)).to(Target::Line(at.line))
@@ -46,7 +48,8 @@ fn counts<'a>(ir: &'a Ir, ops: impl Iterator<Item = Op<'a>>) -> Vec<(Op<'a>, usi
     let mut by_kind = vec![None; ir.op_names().len()];
     ops.filter(|op| !op.is_implicit()).for_each(|op| by_kind[op.kind()].get_or_insert((op, 0)).1 += 1);
     let mut counts: Vec<_> = by_kind.into_iter().flatten().collect();
-    counts.sort_by_key(|&(op, count)| (Reverse(count), op.name()));
+    sort_by_text(&mut counts, |(op, _)| op.name().into());
+    sort_by_number(&mut counts, |&(_, count)| -(count as i64));
     counts
 }
 
@@ -81,7 +84,7 @@ fn with_remainder(entries: impl Iterator<Item = Entry>, total: usize) -> Vec<Ent
 
 /// Modules, functions and globals whose name or kind holds `filter`, with the modules around them.
 pub fn outline(ir: &Ir, filter: &str) -> Vec<Entry> {
-    let filter = filter.to_lowercase();
+    let filter = filter.to_ascii_lowercase();
     let is_listed = |op: &Op<'_>| {
         if op.is_implicit() {
             op.parent().is_none() && ir.chunks().len() > 1
@@ -90,7 +93,7 @@ pub fn outline(ir: &Ir, filter: &str) -> Vec<Entry> {
         }
     };
     let fits = |op: &Op<'_>| {
-        op.name().contains(&filter) || op.symbol().is_some_and(|name| name.to_lowercase().contains(&filter))
+        op.name().contains(&filter) || op.symbol().is_some_and(|name| name.to_ascii_lowercase().contains(&filter))
     };
     let mut listed = crate::ir::OpSet::empty(ir);
     ir.ops()
@@ -113,12 +116,13 @@ pub fn outline(ir: &Ir, filter: &str) -> Vec<Entry> {
 
 /// Op counts by dialect, and within each by name.
 pub fn census(ir: &Ir, function: Option<Op<'_>>) -> Vec<Entry> {
-    let mut dialects: BTreeMap<&str, Vec<(Op<'_>, usize)>> = BTreeMap::new();
+    let mut dialects: FxHashMap<&str, Vec<(Op<'_>, usize)>> = FxHashMap::default();
     let ops = ir.ops().filter(|&op| function.is_none_or(|function| function.contains(op)));
     counts(ir, ops).into_iter().for_each(|(op, count)| dialects.entry(op.dialect()).or_default().push((op, count)));
     let total = |ops: &[(Op<'_>, usize)]| ops.iter().map(|(_, count)| count).sum::<usize>();
     let mut dialects: Vec<_> = dialects.into_iter().collect();
-    dialects.sort_by_key(|(_, ops)| Reverse(total(ops)));
+    sort_by_text(&mut dialects, |&(name, _)| name.into());
+    sort_by_number(&mut dialects, |(_, ops)| -(total(ops) as i64));
     let within = |query: String| match function
         .map(|function| function.position())
         .filter(|_| function.is_some_and(|function| !function.is_implicit()))
@@ -135,7 +139,7 @@ pub fn census(ir: &Ir, function: Option<Op<'_>>) -> Vec<Entry> {
             ..Entry::new(label, "")
         });
         for (op, count) in ops {
-            let short = op.name().split_once('.').map_or(op.name(), |(_, short)| short);
+            let short = op.short_name();
             entries.push(Entry { count, query: within(named_query(op.name())), ..Entry::new(short, "").at_depth(1) });
         }
     }

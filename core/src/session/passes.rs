@@ -1,7 +1,5 @@
 //! Work over all dumps of a log. It is done a little at a time, so that other requests get their turn.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 
 use super::overview::named_query;
@@ -9,6 +7,7 @@ use super::{Entry, Lowering};
 use crate::diff::{Census, Counted, Row, Timeline};
 use crate::ir::OpId;
 use crate::query;
+use crate::sort::{sort_by_number, sort_by_text};
 
 /// About a frame's worth.
 const OPS_AT_A_TIME: usize = 5000;
@@ -68,9 +67,9 @@ pub fn lowering(timeline: &Timeline, target: &[String], shown: usize) -> Lowerin
         !target.is_empty() && is_legal_dialect == target.iter().any(|excepted| excepted == name)
     };
     let steps = timeline.census_steps();
-    let mut changes: BTreeMap<String, Vec<i64>> = BTreeMap::new();
+    let mut changes: FxHashMap<String, Vec<i64>> = FxHashMap::default();
     let mut illegal = vec![0; steps.len()];
-    let mut census = Census::new();
+    let mut census = Census::default();
     for (index, (counted, &change)) in
         steps.iter().enumerate().flat_map(|(index, step)| step.iter().map(move |entry| (index, entry)))
     {
@@ -91,10 +90,15 @@ pub fn lowering(timeline: &Timeline, target: &[String], shown: usize) -> Lowerin
         changes.into_iter().map(add).collect::<Vec<_>>()
     };
     let mut dialects: Vec<_> = changes.into_iter().map(|(name, changes)| (name, running(changes))).collect();
-    dialects.sort_by_key(|(_, counts)| counts.iter().position(|&count| count > 0));
+    sort_by_text(&mut dialects, |(name, _)| name.clone());
+    sort_by_number(&mut dialects, |(_, counts)| {
+        counts.iter().position(|&count| count > 0).map_or(-1, |dump| dump as i64)
+    });
 
     let mut sections: Vec<(String, Vec<Entry>)> =
         ["Illegal ops that remain", "Casts left behind", "Result types"].map(|title| (title.into(), Vec::new())).into();
+    let mut census = Vec::from_iter(census);
+    sort_by_text(&mut census, |(Counted::Op(name) | Counted::Type(name), _)| name.clone());
     for (counted, count) in census {
         let change =
             steps.get(shown).and_then(|step| step.get(&counted)).map(|change| format!("{change:+} by this pass"));

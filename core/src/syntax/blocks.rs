@@ -34,6 +34,7 @@ impl Reader<'_> {
     }
 
     /// block-header ::= label (`(` (value `:` type location?),* `)`)? `:`
+    #[inline(never)]
     pub fn block_header(&mut self, block: BlockId) {
         let colon = self.text.len()
             - boundary::after_block_header(self.rest()).map_or(0, |rest| lexer::after_trivia(rest).len());

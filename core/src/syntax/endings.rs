@@ -34,6 +34,7 @@ const CONTINUATIONS: [&str; 18] = [
 const OP_INTRODUCERS: [&str; 3] = ["applies", "wraps", "controls"];
 
 impl Reader<'_> {
+    #[inline(never)]
     pub fn ends_with_open_bracket(&mut self, statement: &Statement<'_>) -> bool {
         if self.assignment().is_none()
             && !boundary::could_start_op(self.rest())
@@ -48,6 +49,7 @@ impl Reader<'_> {
         !self.brackets_verdict.0
     }
 
+    #[inline(never)]
     pub fn ends_before_line(&self, statement: &Statement<'_>) -> bool {
         let rest = self.rest();
         if matches!(self.assignment(), Some(Name::Quoted | Name::Dotted(_))) {
@@ -134,6 +136,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline(never)]
     fn starts_op_within_line(&self, statement: &Statement<'_>, name: Name<'_>, after: &[u8]) -> bool {
         let is_complete = match self.previous(statement) {
             Some((Kind::Word, word)) if OP_INTRODUCERS.contains(&word) => return false,
@@ -151,6 +154,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline(never)]
     pub fn opens_region(&self, statement: &Statement<'_>) -> bool {
         let Some(own) = statement.own else { return false };
         if self.ir.ops[own.op.index()].form == Form::Generic {

@@ -52,6 +52,7 @@ pub struct Matcher {
 
 impl Matcher {
     /// The op's tokens start at `base`. The insides of brackets that the pattern opens are added after them.
+    #[inline(never)]
     pub fn fits(&mut self, pattern: &Pattern, text: &str, list: &mut Vec<Token>, base: usize) -> bool {
         self.captures.clear();
         self.alternatives.clear();

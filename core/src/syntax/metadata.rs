@@ -10,6 +10,7 @@ use crate::ir::Resource;
 
 impl Reader<'_> {
     /// alias-definition ::= `#` name `=` attribute | `!` name `=` `type`? type
+    #[inline(never)]
     pub fn alias_definition(&mut self) -> Result<(), Refusal> {
         self.precedents.clear();
         let name = self.next_token().span;
@@ -36,6 +37,7 @@ impl Reader<'_> {
     }
 
     /// metadata ::= `{-#` (section `:` `{` (owner `:` `{` (key `:` value),* `}`),* `}`),* `#-}`
+    #[inline(never)]
     pub fn metadata(&mut self) {
         let text = self.text;
         let span_of = |part: &str| {

@@ -71,6 +71,7 @@ impl<'a> Reader<'a> {
     }
 
     /// op ::= (result (`,` result)* `=`)? name token*
+    #[inline(never)]
     pub fn operation(&mut self, block: BlockId, parent: Parent<'_>) -> Result<(), Refusal> {
         let (start, indent, first_name) = (self.at as u32, self.indent, self.reading.names.len());
         self.result_names();
@@ -89,6 +90,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reports a line that is no op. If it opens a region, the ops in that are still read.
+    #[inline(never)]
     pub fn unreadable_line(&mut self, block: BlockId, parent: Parent<'_>) -> Result<(), Refusal> {
         let indent = self.indent;
         let line = self.skip_line();

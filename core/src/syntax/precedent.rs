@@ -137,6 +137,7 @@ impl Reader<'_> {
     }
 
     /// Makes the op that has just been read a precedent, if it is sound and all in its key.
+    #[inline(never)]
     pub fn keep_precedent(&mut self, op: OpId, statement: &Statement<'_>) {
         let Some(line) = self.precedents.line.take() else { return };
         let (data, tokens) = (&self.ir.ops[op.index()], &self.tokens[statement.base..]);

@@ -16,6 +16,7 @@ use crate::Span;
 use crate::dialects::{Facts, Trait};
 use crate::input::{Document, Refusal, Source};
 use crate::ir::{BlockId, Chunk, Form, Ir, NONE, OpData, OpId, Origin, Problem, RegionData, RegionId};
+use crate::sort::{pair, sort_by_number};
 
 /// More than anyone reads; without a limit, a file of garbage would need more memory for them than for itself.
 const MAX_PROBLEMS: usize = 10_000;
@@ -105,9 +106,9 @@ impl<'a> Reader<'a> {
             let start = documents.first().map_or(0, |document| document.span.start);
             self.document(Span { start, end: start }, true)?;
         }
-        self.ir.successors.sort_by_key(|&(op, _)| op);
-        self.ir.bindings.sort_unstable();
-        self.ir.problems.sort_by_key(|problem| problem.span);
+        sort_by_number(&mut self.ir.successors, |(op, _)| op.0.into());
+        sort_by_number(&mut self.ir.bindings, |&(argument, operand)| pair(argument.0, operand));
+        sort_by_number(&mut self.ir.problems, |problem| pair(problem.span.start, problem.span.end));
         let skipped_text = self.skipped_text || !self.source.diagnostics().is_empty();
         Ok(Outcome { ir: self.ir, skipped_text, late_operands: self.scope.late_operands })
     }

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::reader::Reader;
 use crate::Span;
 use crate::ir::{BlockId, NONE, OpId, Origin, StringId, ValueData, ValueId};
+use crate::sort::sort_by_number;
 
 /// The values that a name stands for. Depth 0 means none.
 #[derive(Clone, Copy, Default)]
@@ -191,6 +192,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline(never)]
     pub fn close_scope(&mut self, frame: Frame) {
         for pending in self.scope.pending.split_off(frame.pending) {
             match self.scope.find(&self.text[pending.span], self.scope.depth) {
@@ -236,7 +238,7 @@ impl Reader<'_> {
     pub fn close_undefined(&mut self) {
         let mut inputs = FxHashMap::default();
         self.scope.doubtful.clear();
-        self.scope.pending.sort_by_key(|pending| pending.span);
+        sort_by_number(&mut self.scope.pending, |pending| pending.span.start.into());
         for pending in std::mem::take(&mut self.scope.pending) {
             let name = &self.text[pending.span];
             let next = ValueId::from(self.ir.values.len());

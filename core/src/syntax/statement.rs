@@ -131,6 +131,7 @@ impl<'a> Reader<'a> {
         own.iter().rev().map(move |&index| self.text.as_bytes()[self.tokens[base + index as usize].span.start as usize])
     }
 
+    #[inline(never)]
     fn report_unclosed(&mut self, statement: &Statement<'_>) {
         let first = self.brackets.len() - statement.nesting.depth;
         let bracket = self.brackets.get(first).map(|&index| self.tokens[statement.base + index as usize].span);
@@ -239,6 +240,7 @@ impl<'a> Reader<'a> {
         self.tokens[statement.base..].last().map_or(statement.own.is_none(), is_open_ended)
     }
 
+    #[inline(never)]
     fn nested_region(&mut self, statement: &mut Statement<'_>) -> Result<(), Refusal> {
         let Some(own) = statement.own else { return Ok(()) };
         let binders = self.find_binders(statement, own);

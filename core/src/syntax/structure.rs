@@ -10,6 +10,7 @@ use crate::ir::NO_SLOT;
 
 impl Reader<'_> {
     /// Takes every value as an operand, in text order, and dictionaries and `name = value` as attributes.
+    #[inline(never)]
     pub fn read_by_structure(&mut self, statement: &Statement<'_>, own: Parent<'_>) {
         let base = statement.base;
         let mut end = 0;
@@ -65,6 +66,7 @@ impl Reader<'_> {
     }
 
     /// A function type that fits the operands and results states their types. Any other trailing type is a guess.
+    #[inline(never)]
     pub fn trailing_types(&mut self, base: usize, result_count: usize) {
         let tokens = Tokens { text: self.text, list: &self.tokens[base..] };
         let last = |marks: &[&str]| {

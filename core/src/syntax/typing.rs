@@ -7,6 +7,7 @@ use super::reader::Reader;
 use crate::Span;
 use crate::dialects::{Arity, Declared, Derivation, Facts, TypeRule};
 use crate::ir::{Form, NO_SLOT, NONE, StringId, ValueId};
+use crate::sort::sort_by_number;
 
 const MAX_DERIVED_BYTES: usize = 4096;
 
@@ -76,7 +77,7 @@ impl Reader<'_> {
         let rank = |slot: u8| declared.iter().position(|operand| operand.slot == slot);
         let operands = &mut self.reading.operands;
         if operands.iter().all(|operand| rank(operand.slot).is_some()) {
-            operands.sort_by_key(|operand| rank(operand.slot));
+            sort_by_number(operands, |operand| rank(operand.slot).unwrap_or(0) as i64);
             // A list may name a single operand once for each of its entries.
             let text = |operand: &Operand| &self.text[self.tokens[base + operand.token].span];
             let is_single = |slot| declared.iter().any(|operand| operand.slot == slot && operand.arity != Arity::Many);
@@ -104,6 +105,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline(never)]
     fn solve_types(&mut self, facts: &Facts, first_attribute: usize) {
         if facts.type_rules.is_empty() {
             return;
@@ -221,6 +223,7 @@ impl Reader<'_> {
         self.ir.chunks.last().map_or(text, |chunk| super::references::resolve_in(chunk, self.text, text))
     }
 
+    #[inline(never)]
     fn assign_result_types(&mut self, facts: &Facts, count: usize) {
         let all = facts.all_results.filter(|&slot| count > 0 && !self.reading.slot_types[slot as usize].is_empty());
         let all = all.map(|slot| [Declared { slot, arity: Arity::Many }]);

@@ -68,18 +68,17 @@ impl App {
         }
     }
 
-    /// Gives a newly opened file its own history entry, unless the address led to it.
-    pub(super) fn start_history(self, origin: &Origin, files: Vec<File>) {
+    /// Returns whether a newly opened file needs its own history entry, which it does unless the address led to it.
+    pub(super) fn start_history(self, origin: &Origin, files: Vec<File>) -> bool {
         let opening = js_sys::Math::random();
-        let is_named_here = Link::parse(&fragment()).is_ok_and(|link| link.origin == *origin);
-        let is_first = self.document.with_untracked(Option::is_none);
-        let is_new_entry = !(is_named_here && (is_first || *origin != Origin::Unshared));
-        write(&Link { origin: origin.clone(), bookmark: Bookmark::default() }, opening, is_new_entry);
         self.opening.set(opening);
         self.recent.update_value(|recent| {
             recent.push_front((opening, files));
             recent.truncate(MAX_RECENT_FILES);
         });
+        let is_named_here = Link::parse(&fragment()).is_ok_and(|link| link.origin == *origin);
+        let is_first = self.document.with_untracked(Option::is_none);
+        !(is_named_here && (is_first || *origin != Origin::Unshared))
     }
 
     pub(super) fn write_address(self, is_new_entry: bool) {

@@ -129,6 +129,10 @@ impl App {
         self.document.with(Option::is_some)
     }
 
+    pub fn is_busy(self) -> bool {
+        self.activity.with(|activity| !activity.is_empty())
+    }
+
     pub fn is_log(self) -> bool {
         self.document.with(|document| document.as_ref().is_some_and(|document| document.dumps > 0))
     }

@@ -71,16 +71,8 @@ impl App {
         self.activity.set("Reading".into());
         spawn_local(async move {
             let sha256 = if let Origin::Named { sha256, .. } = &link.origin { Some(sha256.clone()) } else { None };
-            let opened = self.call(Call::Open(sha256), &files).await;
-            let is_replaced = opened.is_ok();
             let action = if reason != Reason::Reload { Action::Restore } else { Action::Keep };
-            let shown = match opened {
-                Ok(_) if attempt == self.attempt.get_value() => {
-                    self.activity.set("Laying out".into());
-                    self.call(Call::Ask(Request::Show(link.bookmark.clone(), action)), &[]).await
-                }
-                other => other,
-            };
+            let shown = self.call(Call::Open(sha256, Request::Show(link.bookmark.clone(), action)), &files).await;
             if attempt != self.attempt.get_value() {
                 return;
             }
@@ -89,21 +81,21 @@ impl App {
             match shown {
                 Ok(response) => {
                     self.files.set_value(files.clone());
-                    match reason {
-                        Reason::NewFile => self.start_history(&link.origin, files),
-                        Reason::Return(opening) => self.opening.set(opening),
-                        Reason::Reload => {}
+                    let is_new_entry = reason == Reason::NewFile && self.start_history(&link.origin, files);
+                    if let Reason::Return(opening) = reason {
+                        self.opening.set(opening);
                     }
                     if reason != Reason::Reload {
                         self.leave_file(link);
                     }
                     self.apply(response, action, reason != Reason::Reload);
+                    self.write_address(is_new_entry);
                     self.greet_file(reason);
                 }
                 Err(Failure::Refused(message)) if message == OTHER_FILE => {
                     self.wanted.set(Some(Wanted { link, is_mismatched: true }))
                 }
-                Err(Failure::Refused(message)) if reason == Reason::Reload || !(is_fresh_worker || is_replaced) => {
+                Err(Failure::Refused(message)) if reason == Reason::Reload || !is_fresh_worker => {
                     self.message.set(Some(message));
                     self.analyse_passes();
                 }

@@ -45,7 +45,10 @@ impl App {
                 return;
             }
             match result {
-                Ok(response) => self.apply(response, action, false),
+                Ok(response) => {
+                    let is_new_place = self.apply(response, action, false);
+                    self.write_address(is_new_place && action != Action::Restore);
+                }
                 Err(message) => self.message.set(message),
             }
             self.busy_since.set_value(None);
@@ -131,8 +134,9 @@ impl App {
         });
     }
 
-    pub(super) fn apply(self, Response { reply, bytes, scene }: Response, action: Action, is_new_file: bool) {
-        let Reply::Shown(shown) = reply else { return };
+    /// Returns whether Back should return to the view before.
+    pub(super) fn apply(self, Response { reply, bytes, scene }: Response, action: Action, is_new_file: bool) -> bool {
+        let Reply::Shown(shown) = reply else { return false };
         let Shown { bookmark, document, function, matches, details, query_error, .. } = *shown;
         let (before, left) = (self.bookmark.get_untracked(), self.function.get_untracked());
         let is_same_function =
@@ -179,7 +183,7 @@ impl App {
         let is_new_place =
             bookmark.query != before.query || (bookmark.view.function != before.view.function && document.is_none());
         set_if_changed(self.bookmark, bookmark);
-        self.write_address(is_new_place && action != Action::Restore && !is_new_file);
+
         if document.is_some() {
             self.document.set(document);
         }
@@ -190,5 +194,6 @@ impl App {
         set_if_changed(self.grouping, shown.grouping);
         set_if_changed(self.matches, matches);
         set_if_changed(self.details, details);
+        is_new_place
     }
 }

@@ -139,7 +139,7 @@ fn chord(event: &KeyboardEvent) -> String {
     }
     let held = [(has_control, "Ctrl+"), (event.alt_key(), "Alt+"), (event.shift_key(), "Shift+")];
     held.iter().filter(|(is_held, _)| *is_held).map(|(_, name)| *name).collect::<String>()
-        + &if is_character { key.to_uppercase() } else { key }
+        + &if is_character { key.to_ascii_uppercase() } else { key }
 }
 
 pub fn listen(app: App) {

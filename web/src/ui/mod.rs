@@ -13,6 +13,8 @@ mod timeline;
 mod toolbar;
 mod widgets;
 
+use std::time::Duration;
+
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -22,6 +24,9 @@ use web_sys::{ClipboardEvent, DragEvent};
 use crate::app::{App, dropped_files};
 use crate::canvas::graph_view;
 use widgets::{Icon, icon_button, when};
+
+/// Work that is done sooner shows no progress, which would flash and hold up the frame with the result.
+const QUICK_WORK: Duration = Duration::from_millis(300);
 
 pub fn page(app: App) -> AnyView {
     let is_dragging = accept_drops_and_pastes(app);
@@ -37,7 +42,7 @@ pub fn page(app: App) -> AnyView {
         <div class="app" class:dragging=is_dragging>
             <input id=commands::FILE_INPUT type="file" multiple hidden aria-label="MLIR files" on:change=on_pick />
             {toolbar::toolbar(app)}
-            <main>
+            <main aria-busy=move || app.is_busy().to_string()>
                 {sidebar::sidebar(app)}
                 <div class="centre">
                     {when(move || app.is_log(), move || timeline::strip(app))}
@@ -130,7 +135,12 @@ fn notices(app: App) -> AnyView {
             view! { <div class="notice error" role="alert"><span>{text}</span> {icon_button(Icon::Close, "Dismiss", move || app.message.set(None))}</div> },
         )
     };
-    // The style sheet holds this back for a moment, so that quick work does not flash it.
+    let (is_busy, is_slow) = (Memo::new(move |_| app.is_busy()), RwSignal::new(false));
+    Effect::new(move |timer: Option<Option<TimeoutHandle>>| {
+        timer.flatten().inspect(|timer| timer.clear());
+        is_slow.set(false);
+        is_busy.get().then(|| set_timeout_with_handle(move || is_slow.set(true), QUICK_WORK).ok()).flatten()
+    });
     let progress = move || {
         view! {
             <div class="notice progress">
@@ -138,5 +148,5 @@ fn notices(app: App) -> AnyView {
             </div>
         }
     };
-    view! { <div class="notices">{message} {when(move || app.activity.with(|activity| !activity.is_empty()), progress)}</div> }.into_any()
+    view! { <div class="notices">{message} {when(move || is_slow.get(), progress)}</div> }.into_any()
 }

@@ -35,10 +35,10 @@ fn current(app: App) -> Memo<usize> {
 pub fn list(app: App) -> AnyView {
     let (filter, hides_idle, current) = (RwSignal::new(String::new()), RwSignal::new(false), current(app));
     let shown = Memo::new(move |_| {
-        let (filter, hides_idle, analysed) = (filter.get().to_lowercase(), hides_idle.get(), app.analysed.get());
+        let (filter, hides_idle, analysed) = (filter.get().to_ascii_lowercase(), hides_idle.get(), app.analysed.get());
         let fits = |row: &Row| {
             filter.is_empty()
-                || [&row.pass, &row.argument, &row.scope].iter().any(|text| text.to_lowercase().contains(&filter))
+                || [&row.pass, &row.argument, &row.scope].iter().any(|text| text.to_ascii_lowercase().contains(&filter))
         };
         let is_shown = |(index, row): &(usize, &Row)| fits(row) && !(hides_idle && *index < analysed && is_idle(row));
         app.rows.with(|rows| rows.iter().enumerate().filter(is_shown).map(|(index, _)| index).collect::<Vec<_>>())

@@ -5,15 +5,18 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use futures_channel::oneshot;
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Uint8Array};
 use leptos::prelude::{ArcRwSignal, Set};
-use mlirscope_core::scene::Scene;
+use mlirscope_core::scene::{Buffers, Scene};
 use mlirscope_core::session::Reply;
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, File, MessageEvent, Worker, WorkerOptions, WorkerType};
 
 use super::{Answer, Call};
-use crate::browser::callback;
+use crate::browser::{callback, sleep};
+
+/// About a frame of copying.
+const BYTES_BETWEEN_PAUSES: usize = 14 << 20;
 
 pub struct Response {
     pub reply: Reply,
@@ -29,7 +32,7 @@ pub enum Failure {
     Cancelled,
 }
 
-type Waiting = Rc<RefCell<VecDeque<oneshot::Sender<Result<Response, Failure>>>>>;
+type Waiting = Rc<RefCell<VecDeque<oneshot::Sender<Result<(Reply, Array), Failure>>>>>;
 
 pub struct Client {
     url: String,
@@ -55,7 +58,7 @@ impl Client {
             let result = match serde_wasm_bindgen::from_value(message.get(0)) {
                 Ok(Answer::Progress(text)) => return status.set(text),
                 Ok(Answer::Done(result)) => {
-                    result.map(|reply| respond(reply, &message.get(1).unchecked_into())).map_err(Failure::Refused)
+                    result.map(|reply| (reply, message.get(1).unchecked_into())).map_err(Failure::Refused)
                 }
                 Err(_) => Err(Failure::Crashed),
             };
@@ -87,21 +90,39 @@ impl Client {
         if message.is_ok_and(|message| self.worker.post_message(&message).is_ok()) {
             self.waiting.borrow_mut().push_back(sender);
         }
-        async { receiver.await.unwrap_or(Err(Failure::Cancelled)) }
+        receive(receiver)
     }
 }
 
-fn settle(waiting: &Waiting, result: Result<Response, Failure>) {
+fn settle(waiting: &Waiting, result: Result<(Reply, Array), Failure>) {
     let Some(first) = waiting.borrow_mut().pop_front() else { return };
     _ = first.send(result);
 }
 
-fn respond(reply: Reply, buffers: &Array) -> Response {
-    let buffers: Vec<_> = buffers.iter().map(|buffer| Uint8Array::new(&buffer)).collect();
-    let lengths: Vec<_> = buffers[1..].iter().map(|buffer| buffer.length() as usize).collect();
-    Response {
-        reply,
-        bytes: buffers[0].to_vec(),
-        scene: Scene::from_buffers(&lengths, &|index, bytes| buffers[index + 1].copy_to(bytes)),
+async fn receive(answer: oneshot::Receiver<Result<(Reply, Array), Failure>>) -> Result<Response, Failure> {
+    let (reply, buffers) = answer.await.unwrap_or(Err(Failure::Cancelled))?;
+    let bytes = Uint8Array::new(&buffers.shift()).to_vec();
+    let scene = Scene::from_buffers(&mut Received { buffers, since_pause: 0 }).await;
+    Ok(Response { reply, bytes, scene })
+}
+
+struct Received {
+    buffers: Array,
+    since_pause: usize,
+}
+
+impl Buffers for Received {
+    fn length(&self, index: usize) -> Option<usize> {
+        Some(self.buffers.get(index as u32).dyn_into::<ArrayBuffer>().ok()?.byte_length() as usize)
+    }
+
+    async fn copy(&mut self, index: usize, offset: usize, piece: &mut [u8]) {
+        let buffer = self.buffers.get(index as u32);
+        Uint8Array::new_with_byte_offset_and_length(&buffer, offset as u32, piece.len() as u32).copy_to(piece);
+        self.since_pause += piece.len();
+        if self.since_pause > BYTES_BETWEEN_PAUSES {
+            self.since_pause = 0;
+            sleep(0).await;
+        }
     }
 }

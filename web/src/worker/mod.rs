@@ -13,8 +13,9 @@ pub use server::serve;
 
 #[derive(Serialize, Deserialize)]
 pub enum Call {
-    /// Opens the files that come with the call, if the first has this SHA-256 or none is given.
-    Open(Option<String>),
+    /// Opens the files that come with the call, if the first has this SHA-256 or none is given, and asks this of
+    /// them. If either fails, what was open stays.
+    Open(Option<String>, Request),
     /// Unpacks a link's IR into the bulk data.
     Unpack(String),
     /// Puts the SHA-256 of the file that comes with the call into the bulk data.

@@ -57,14 +57,16 @@ fn handle(call: Call, files: &[File], session: &mut Option<Session>, bytes: &mut
         Call::Ask(request) => return session.as_mut().ok_or("No file is open.")?.handle(request, bytes),
         Call::Unpack(packed) => *bytes = link::unpack(&packed)?,
         Call::Hash => *bytes = link::sha256(&read(files.first().ok_or("No file is open.")?)?).into(),
-        Call::Open(sha256) => {
+        Call::Open(sha256, request) => {
             let contents =
                 files.iter().map(|file| Ok((file.name(), read(file)?))).collect::<Result<Vec<_>, String>>()?;
             if sha256.zip(contents.first()).is_some_and(|(sha256, (_, bytes))| link::sha256(bytes) != sha256) {
                 return Err(OTHER_FILE.into());
             }
             progress("Parsing".into());
-            *session = Some(Session::open(contents)?);
+            let mut opened = Session::open(contents)?;
+            progress("Laying out".into());
+            return opened.handle(request, bytes).inspect(|_| *session = Some(opened));
         }
     }
     Ok(Reply::Done)
