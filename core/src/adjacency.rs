@@ -1,21 +1,21 @@
-//! Lists of numbers by key, in two flat vectors.
+//! Lists by key, in two flat vectors.
 
 /// For each key from 0, its values in the order in which they were given.
 #[derive(Default)]
-pub struct Adjacency {
+pub struct Adjacency<T = u32> {
     starts: Vec<u32>,
-    values: Vec<u32>,
+    values: Vec<T>,
 }
 
-impl Adjacency {
+impl<T: Copy + Default> Adjacency<T> {
     /// Goes through `pairs` twice.
-    pub fn new(key_count: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
+    pub fn new(key_count: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         let mut starts = vec![0_u32; key_count + 2];
         pairs.clone().for_each(|(key, _)| starts[key as usize + 2] += 1);
         for index in 1..starts.len() {
             starts[index] += starts[index - 1];
         }
-        let mut values = vec![0; starts[key_count + 1] as usize];
+        let mut values = vec![T::default(); starts[key_count + 1] as usize];
         pairs.for_each(|(key, value)| {
             let next = &mut starts[key as usize + 1];
             values[*next as usize] = value;
@@ -29,19 +29,27 @@ impl Adjacency {
         self.starts.len() - 1
     }
 
-    pub fn of(&self, key: u32) -> &[u32] {
+    #[inline(always)]
+    pub fn of(&self, key: u32) -> &[T] {
         &self.values[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
     }
 
-    pub fn of_mut(&mut self, key: u32) -> &mut [u32] {
+    #[inline(always)]
+    pub fn of_mut(&mut self, key: u32) -> &mut [T] {
         &mut self.values[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
     }
 
     /// All values, key by key.
-    pub fn into_values(self) -> Vec<u32> {
-        self.values
+    pub fn values(&self) -> &[T] {
+        &self.values
     }
 
+    pub fn into_values(self) -> Vec<T> {
+        self.values
+    }
+}
+
+impl Adjacency {
     /// For a graph, the same edges the other way round.
     pub fn reversed(&self) -> Self {
         let keys = 0..self.key_count() as u32;

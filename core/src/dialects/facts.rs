@@ -9,6 +9,8 @@ pub enum Trait {
     /// The op's definition is known, so a trait that is not listed does not hold.
     Described,
     Constant,
+    /// It makes a list of its operands.
+    List,
     Isolated,
     Terminator,
     GraphRegion,
@@ -35,9 +37,10 @@ pub enum Trait {
     PairedArguments,
 }
 
-const TRAITS: [(&str, Trait); 17] = [
+const TRAITS: [(&str, Trait); 18] = [
     ("described", Trait::Described),
     ("constant", Trait::Constant),
+    ("list", Trait::List),
     ("isolated", Trait::Isolated),
     ("terminator", Trait::Terminator),
     ("graph", Trait::GraphRegion),
@@ -146,6 +149,7 @@ impl Facts {
         Self { category: Category::guess(op_name), ..Self::default() }
     }
 
+    #[inline(always)]
     pub fn has(&self, property: Trait) -> bool {
         self.traits & (1 << property as u32) != 0
     }

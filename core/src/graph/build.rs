@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::faces::{Faces, is_foldable};
+use super::faces::Faces;
+use super::folding::Folding;
 use super::groups::Groups;
-use super::{End, Graph, View, op_key};
+use super::{End, Graph, OpNodes, View, op_key};
 use crate::dialects::{Category, Trait};
 use crate::diff::{Change, Diff};
 use crate::ir::{Block, Op, OpSet, Region, Value};
@@ -18,9 +19,9 @@ pub struct Builder<'a> {
     pub function: Op<'a>,
     pub diff: Option<&'a Diff>,
     pub faces: Faces<'a>,
+    pub folding: Folding,
     pub groups: Groups,
-    /// By op, counted from the function.
-    pub node_of_op: Vec<u32>,
+    pub op_nodes: OpNodes,
     /// The node of each block argument and undefined value that has one.
     pub inputs: FxHashMap<u32, u32>,
     /// The ops that have a node of their own or of a closed group, in text order.
@@ -32,7 +33,6 @@ pub struct Builder<'a> {
     pub supplies: FxHashMap<(u32, u32), End>,
     pub exits: FxHashMap<(u32, u32), u32>,
     pub joined: FxHashSet<(End, u32)>,
-    view: &'a View,
     toggled: FxHashSet<&'a str>,
     shown: Option<OpSet>,
     opens_regions: bool,
@@ -51,18 +51,24 @@ impl<'a> Builder<'a> {
             }
             all
         };
+        let expected = shown.map_or(function.subtree().len(), OpSet::len) * 5 / 4;
         let (inputs, placed, outputs, block_nodes, supplies, exits, joined) = Default::default();
         Self {
-            graph: Graph { ir: function.ir, nodes: Vec::new(), edges: Vec::new(), texts: Default::default() },
+            graph: Graph {
+                ir: function.ir,
+                nodes: Vec::with_capacity(expected),
+                edges: Vec::with_capacity(expected),
+                texts: Default::default(),
+            },
             groups: Groups::new(function, view.options.other_grouping, shown.is_some()),
             faces: Faces::new(view.options),
-            node_of_op: vec![NONE; function.subtree().len()],
+            folding: Folding::new(function, view, shown, diff),
+            op_nodes: OpNodes::new(function),
             toggled: view.toggled.iter().map(String::as_str).collect(),
             shown: shown.map(with_ancestors),
             opens_regions: function.own_op_count() <= MAX_OPS_FOR_OPEN_REGIONS,
             function,
             diff,
-            view,
             inputs,
             placed,
             outputs,
@@ -80,14 +86,12 @@ impl<'a> Builder<'a> {
         self.add_ghosts();
     }
 
-    pub fn node_of(&self, op: Op<'_>) -> Option<u32> {
-        self.node_of_op.get(op.id.0.checked_sub(self.function.id.0)? as usize).copied().filter(|&node| node != NONE)
-    }
-
+    #[inline(always)]
     pub fn kind(&self, node: u32) -> NodeKind {
         self.graph.nodes[node as usize].kind()
     }
 
+    #[inline(always)]
     pub fn is_shown(&self, op: Op<'_>) -> bool {
         self.shown.as_ref().is_none_or(|shown| shown.contains(op.id))
     }
@@ -96,19 +100,9 @@ impl<'a> Builder<'a> {
         self.shown.is_some()
     }
 
+    #[inline(always)]
     fn change(&self, op: Op<'_>) -> Change {
         self.diff.map_or(Change::Unchanged, |diff| diff.change(op.id))
-    }
-
-    /// A constant keeps its node if nothing would show it otherwise, or if it is the point of the view.
-    pub fn is_folded(&self, value: Value<'_>) -> bool {
-        let Some(op) = value.defining_op().filter(|&op| !self.view.options.unfolded_constants && is_foldable(op))
-        else {
-            return false;
-        };
-        let is_wanted =
-            self.shown.as_ref().is_some_and(|shown| shown.contains(op.id) && self.view.focus == super::Focus::Matches);
-        !is_wanted && value.users().len() > 0 && self.change(op) == Change::Unchanged
     }
 
     fn regions(&mut self, op: Op<'a>, container: u32) {
@@ -177,14 +171,14 @@ impl<'a> Builder<'a> {
         let mut loose_ends = Vec::new();
         let mut last_effect: Option<(Op<'a>, u32)> = None;
         for op in block.ops().filter(|op| !op.is_implicit()) {
-            let is_folded = op.results().len() == 1 && op.results().all(|result| self.is_folded(result));
+            let is_folded = op.results().len() == 1 && op.results().all(|result| self.folding.is_folded(result));
             let is_plain_end = op.leaves_region() && op.subtree().len() == 1;
             let says_nothing =
                 is_plain_end && op.operands().len() == 0 && !is_top && !is_framed && block.ops().nth(1).is_some();
             if is_folded || says_nothing || !self.is_shown(op) {
                 continue;
             }
-            let container = if is_top { self.group_container(op) } else { container };
+            let container = if is_top && self.groups.is_on() { self.group_container(op) } else { container };
             let node = match container {
                 closed if closed != NONE && self.kind(closed) == NodeKind::ClosedGroup => self.hide(op, closed),
                 _ if is_top && is_plain_end && op.operands().len() > 0 => self.outputs(op),
@@ -224,7 +218,7 @@ impl<'a> Builder<'a> {
         let first = self.graph.nodes.len() as u32;
         for (index, value) in op.operands().enumerate() {
             self.faces.start(&if op.operands().len() == 1 { short.into() } else { format!("{short} {index}") });
-            if self.is_folded(value) {
+            if self.folding.is_folded(value) {
                 self.faces.folded("value", value);
             }
             let face = self.faces.finish(&mut self.graph.texts);
@@ -233,12 +227,12 @@ impl<'a> Builder<'a> {
                 (op.id.0, self.change(op) as u8);
             self.outputs.push((node, value));
         }
-        self.node_of_op[(op.id.0 - self.function.id.0) as usize] = first;
+        self.op_nodes.set(op, 1, first);
         first
     }
 
     fn hide(&mut self, op: Op<'a>, node: u32) -> u32 {
-        self.node_of_op[(op.id.0 - self.function.id.0) as usize..][..op.subtree().len()].fill(node);
+        self.op_nodes.set(op, op.subtree().len(), node);
         self.placed.push(op);
         if self.change(op) == Change::Unchanged
             && self.diff.is_some()
@@ -266,19 +260,14 @@ impl<'a> Builder<'a> {
 
     #[inline(never)]
     fn op(&mut self, op: Op<'a>, container: u32) -> u32 {
-        let key = (op.descendants().any(|nested| !nested.is_implicit()) && !op.is_scope()).then(|| op_key(op));
+        let has_content = op.subtree().len() > 1 && op.descendants().any(|nested| !nested.is_implicit());
+        let key = (has_content && !op.is_scope()).then(|| op_key(op));
         let kind = match &key {
             Some(key) if self.is_open(op, key) => NodeKind::OpenOp,
             Some(_) => NodeKind::ClosedOp,
             None => NodeKind::Op,
         };
-        let folded: Vec<_> =
-            op.operands().filter(|&value| self.is_folded(value)).map(|value| value.id).take(64).collect();
-        self.faces.op(op, |value| folded.contains(&value.id));
-        if kind != NodeKind::OpenOp && op.subtree().len() > 1 {
-            self.faces.summary(op);
-        }
-        let face = self.faces.finish(&mut self.graph.texts);
+        let face = self.faces.op(op, kind == NodeKind::OpenOp, &self.folding, &mut self.graph.texts);
         let node = self.graph.add_node(container, kind, face);
         let (link, change) = (key.map_or(NONE, |key| self.graph.texts.add(&key)), self.change(op));
         let data = &mut self.graph.nodes[node as usize];
@@ -286,7 +275,7 @@ impl<'a> Builder<'a> {
         if kind != NodeKind::OpenOp {
             return self.hide(op, node);
         }
-        self.node_of_op[(op.id.0 - self.function.id.0) as usize] = node;
+        self.op_nodes.set(op, 1, node);
         self.placed.push(op);
         // The user who opens a region under a focus wants to see what is in it.
         if let Some(shown) =

@@ -9,7 +9,7 @@ impl<'a> Builder<'a> {
     #[inline(never)]
     pub fn connect(&mut self) {
         for op in std::mem::take(&mut self.placed) {
-            let Some(node) = self.node_of(op) else { continue };
+            let Some(node) = self.op_nodes.get(op) else { continue };
             if self.kind(node) == NodeKind::OpenOp {
                 self.feed_open_op(op, node);
             } else {
@@ -18,9 +18,11 @@ impl<'a> Builder<'a> {
                     op.captures().for_each(|value| self.feed(value, node, op));
                 }
             }
-            self.connect_branches(op);
-            self.connect_yields(op, node);
-            self.connect_carried(op, node);
+            if self.parent(node) != NONE && op.is_terminator() {
+                self.connect_branches(op);
+                self.connect_yields(op, node);
+                self.connect_carried(op, node);
+            }
             if self.is_focused() {
                 self.add_hidden_users(op, node);
             }
@@ -30,6 +32,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    #[inline(always)]
     fn parent(&self, node: u32) -> u32 {
         self.graph.nodes[node as usize].parent
     }
@@ -65,8 +68,8 @@ impl<'a> Builder<'a> {
 
     fn feed(&mut self, value: Value<'a>, node: u32, user: Op<'a>) {
         let is_internal = self.kind(node) == NodeKind::ClosedGroup
-            && value.defining_op().and_then(|op| self.node_of(op)) == Some(node);
-        if !self.is_folded(value) && !is_internal {
+            && value.defining_op().and_then(|op| self.op_nodes.get(op)) == Some(node);
+        if !self.folding.is_folded(value) && !is_internal {
             let from = self.supply(value, self.parent(node), user);
             self.join(from, End::free(node), value);
         }
@@ -93,7 +96,8 @@ impl<'a> Builder<'a> {
 
     /// Where `value` can be had in `container`.
     fn supply(&mut self, value: Value<'a>, container: u32, user: Op<'a>) -> End {
-        let home = value.defining_op().map_or_else(|| self.inputs.get(&value.id.0).copied(), |op| self.node_of(op));
+        let home =
+            value.defining_op().map_or_else(|| self.inputs.get(&value.id.0).copied(), |op| self.op_nodes.get(op));
 
         if let Some(home) = home.filter(|&home| self.parent(home) == container && self.kind(home) != NodeKind::Block) {
             return self.outlet(value, home);
@@ -171,8 +175,10 @@ impl<'a> Builder<'a> {
 
     #[inline(never)]
     fn connect_yields(&mut self, op: Op<'a>, node: u32) {
-        let owner =
-            op.parent().and_then(|parent| self.node_of(parent)).filter(|&owner| self.kind(owner) == NodeKind::OpenOp);
+        let owner = op
+            .parent()
+            .and_then(|parent| self.op_nodes.get(parent))
+            .filter(|&owner| self.kind(owner) == NodeKind::OpenOp);
         let Some(owner) =
             owner.filter(|_| self.kind(node) == NodeKind::Op && self.kind(self.parent(node)) != NodeKind::Block)
         else {
@@ -233,7 +239,7 @@ impl<'a> Builder<'a> {
     #[inline(never)]
     fn add_hidden_users(&mut self, op: Op<'a>, node: u32) {
         for value in op.results() {
-            if let count @ 1.. = value.users().filter(|&user| self.node_of(user).is_none()).count() {
+            if let count @ 1.. = value.users().filter(|&user| self.op_nodes.get(user).is_none()).count() {
                 let more = self.graph.add_pill(
                     self.parent(node),
                     NodeKind::More,

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::Options;
+use super::folding::Folding;
 use crate::dialects::Trait;
 use crate::ir::{Op, Value};
 use crate::scene::{NONE, TextInterner};
@@ -20,17 +21,32 @@ const MAX_CHARACTERS: usize = 36;
 
 pub struct Faces<'a> {
     options: Options,
-    /// By the address of a type's text, which is interned.
-    type_labels: FxHashMap<(*const u8, u32), u32>,
+    /// By [`Value::type_key`].
+    type_labels: FxHashMap<u32, u32>,
+    finished: FxHashMap<Likeness, (u32, u8)>,
     constants: FxHashMap<(&'a str, &'a str, u32), String>,
     text: String,
     rows: usize,
 }
 
+/// What the face of a small op follows from: its spelling and type, and those of each constant that is folded into it.
+type Likeness = [u64; 4];
+
+fn likeness(op: Op<'_>, folding: &Folding) -> Option<Likeness> {
+    let of = |op: Op<'_>| u64::from(op.spelling()) << 32 | op.results().next().map_or(0, |it| u64::from(it.type_key()));
+    let mut likeness = [of(op), u64::MAX, u64::MAX, u64::MAX];
+    for (index, value) in op.operands().enumerate() {
+        if folding.is_folded(value) {
+            *likeness.get_mut(index + 1)? = of(value.defining_op().filter(|constant| constant.has(Trait::Constant))?);
+        }
+    }
+    (op.subtree().len() == 1).then_some(likeness)
+}
+
 /// One line of at most `limit` characters.
 fn tidy(text: &str, limit: usize) -> Cow<'_, str> {
     let text = clip(text, limit);
-    if text.contains(char::is_control) {
+    if !text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) && text.contains(char::is_control) {
         text.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, " ").into()
     } else {
         text
@@ -60,18 +76,6 @@ pub fn short_type(op: Op<'_>, text: &str) -> String {
         _ => plain(text),
     };
     tidy(&label, MAX_CHARACTERS).into_owned()
-}
-
-fn is_plain_constant(op: Op<'_>) -> bool {
-    op.has(Trait::Constant) && op.results().len() == 1 && op.operands().len() == 0 && op.subtree().len() == 1
-}
-
-/// A constant, or a short list of them as Torch builds for each stride and size.
-pub fn is_foldable(op: Op<'_>) -> bool {
-    let is_list = || {
-        op.operands().len() <= MAX_ROWS && op.operands().all(|item| item.defining_op().is_some_and(is_plain_constant))
-    };
-    is_plain_constant(op) || (op.name().ends_with(".ListConstruct") && op.results().len() == 1 && is_list())
 }
 
 /// With as few digits as tell it from the other numbers of its type, so that 0.1 in `f16` still reads 0.1.
@@ -108,6 +112,7 @@ impl<'a> Faces<'a> {
         Self {
             options,
             type_labels: FxHashMap::default(),
+            finished: FxHashMap::default(),
             constants: FxHashMap::default(),
             text: String::new(),
             rows: 0,
@@ -123,9 +128,9 @@ impl<'a> Faces<'a> {
         if self.options.value_names {
             return add(format!("{} {}", tidy(&value.name(), 24), spell()).trim());
         }
-        let Some(ty) = value.likely_type() else { return NONE };
+
         // Chunks may give one alias different meanings, but a graph shows only one of them.
-        *self.type_labels.entry((ty.as_ptr(), value.exact_type().is_some().into())).or_insert_with(|| add(&spell()))
+        *self.type_labels.entry(value.type_key()).or_insert_with(|| add(&spell()))
     }
 
     pub fn start(&mut self, title: &str) -> &mut Self {
@@ -151,9 +156,23 @@ impl<'a> Faces<'a> {
         (texts.add_face(&self.text), self.rows.min(MAX_ROWS + 1) as u8)
     }
 
-    /// Starts the face of an op. `is_folded` tells which of its operands become rows.
+    /// The finished face of an op.
+    pub fn op(&mut self, op: Op<'a>, is_open: bool, folding: &Folding, texts: &mut TextInterner) -> (u32, u8) {
+        let likeness = likeness(op, folding);
+        if let Some(&face) = likeness.and_then(|likeness| self.finished.get(&likeness)) {
+            return face;
+        }
+        self.start_op(op, folding);
+        if !is_open && op.subtree().len() > 1 {
+            self.summary(op);
+        }
+        let face = self.finish(texts);
+        self.finished.extend(likeness.map(|likeness| (likeness, face)));
+        face
+    }
+
     #[inline(never)]
-    pub fn op(&mut self, op: Op<'a>, is_folded: impl Fn(Value<'a>) -> bool) -> &mut Self {
+    fn start_op(&mut self, op: Op<'a>, folding: &Folding) {
         let short = op.short_name().trim_start_matches("aten.");
         let symbol =
             op.own_spans().any(|span| op.ir.text(span).contains('@')).then(|| op.symbol_references().next()).flatten();
@@ -173,7 +192,7 @@ impl<'a> Faces<'a> {
             let value = self.constant(op);
             self.row("", value.trim_start_matches([' ', '=']));
         }
-        for (index, value) in op.operands().enumerate().filter(|&(_, value)| is_folded(value)) {
+        for (index, value) in op.operands().enumerate().filter(|&(_, value)| folding.is_folded(value)) {
             self.folded(&operand_label(op, index), value);
         }
         let is_shown = |name: &str| match name {
@@ -189,7 +208,6 @@ impl<'a> Faces<'a> {
             let value = abridge(attribute.value);
             self.row(attribute.name, &if value.is_empty() { String::new() } else { format!(" = {value}") });
         }
-        self
     }
 
     pub fn folded(&mut self, name: &str, value: Value<'a>) {
@@ -234,7 +252,7 @@ impl<'a> Faces<'a> {
     }
 
     /// Adds a row that says what a closed op holds.
-    pub fn summary(&mut self, op: Op<'_>) -> &mut Self {
+    fn summary(&mut self, op: Op<'_>) -> &mut Self {
         let steps = op.descendants().filter(|nested| !nested.has(Trait::Terminator) && !nested.has(Trait::Constant));
         let names: Vec<_> = steps.take(4).map(Op::last_word).collect();
         let count = op.descendants().len();

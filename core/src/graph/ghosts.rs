@@ -24,7 +24,7 @@ impl Builder<'_> {
         // The node for each op of the earlier state.
         let survivors = self.function.descendants().filter(|op| op.scope() == self.function);
         let mut nodes: FxHashMap<OpId, u32> =
-            survivors.filter_map(|op| Some((diff.origin(op.id)?.id, self.node_of(op)?))).collect();
+            survivors.filter_map(|op| Some((diff.origin(op.id)?.id, self.op_nodes.get(op)?))).collect();
         let first_ghost = self.graph.nodes.len() as u32;
         let mut ghosts = Vec::new();
         let mut outer: Option<Op<'_>> = None;

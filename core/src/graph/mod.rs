@@ -4,6 +4,7 @@
 mod build;
 mod connect;
 mod faces;
+mod folding;
 mod ghosts;
 mod groups;
 mod marks;
@@ -50,12 +51,32 @@ pub(crate) struct Graph<'ir> {
     pub texts: TextInterner,
 }
 
+/// For each op of a function, the node that shows it or that it is hidden in.
+struct OpNodes {
+    function: u32,
+    nodes: Vec<u32>,
+}
+
+impl OpNodes {
+    fn new(function: Op<'_>) -> Self {
+        Self { function: function.id.0, nodes: vec![NONE; function.subtree().len()] }
+    }
+
+    #[inline(always)]
+    fn get(&self, op: Op<'_>) -> Option<u32> {
+        self.nodes.get(op.id.0.wrapping_sub(self.function) as usize).copied().filter(|&node| node != NONE)
+    }
+
+    /// For `count` ops, from this one on.
+    fn set(&mut self, op: Op<'_>, count: usize, node: u32) {
+        self.nodes[(op.id.0 - self.function) as usize..][..count].fill(node);
+    }
+}
+
 /// A function, laid out.
 pub struct Picture {
     pub scene: Scene,
-    /// For each op of the function from `first_op` on, the node that shows it or that it is hidden in.
-    node_of_op: Vec<u32>,
-    first_op: u32,
+    op_nodes: OpNodes,
     /// Whether the ops have scope names to be grouped by, and whether they are.
     pub can_group: bool,
     pub is_grouped: bool,
@@ -67,22 +88,18 @@ impl Picture {
         let mut builder = build::Builder::new(function, view, shown, diff);
         builder.build();
         let (can_group, is_grouped) = (builder.groups.is_possible(), builder.groups.is_on());
-        let build::Builder { mut graph, node_of_op, .. } = builder;
+        let build::Builder { mut graph, op_nodes, .. } = builder;
         let scene = crate::layout::lay_out(&mut graph, view.options.horizontal);
-        Self { scene, node_of_op, first_op: function.id.0, can_group, is_grouped }
-    }
-
-    fn own_node(&self, op: Op<'_>) -> Option<u32> {
-        self.node_of_op.get(op.id.0.checked_sub(self.first_op)? as usize).copied().filter(|&node| node != NONE)
+        Self { scene, op_nodes, can_group, is_grouped }
     }
 
     /// The nodes that stand for an op: its own, or those of its users if it is a folded constant.
     pub fn nodes_of<'a>(&'a self, op: Op<'a>) -> impl Iterator<Item = u32> + 'a {
-        let own = self.own_node(op);
-        let users = op.users().filter(move |_| own.is_none() && faces::is_foldable(op));
+        let own = self.op_nodes.get(op);
+        let users = op.users().filter(move |_| own.is_none() && folding::is_foldable(op));
         let users =
-            users.flat_map(|user| [user].into_iter().chain(user.users().filter(move |_| faces::is_foldable(user))));
-        own.into_iter().chain(users.filter_map(|user| self.own_node(user)))
+            users.flat_map(|user| [user].into_iter().chain(user.users().filter(move |_| folding::is_foldable(user))));
+        own.into_iter().chain(users.filter_map(|user| self.op_nodes.get(user)))
     }
 
     /// The key of the closed region or group that hides an op, if one does.

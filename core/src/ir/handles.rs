@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::{fmt, iter};
 
+use string_interner::Symbol;
+
 use super::{BlockData, BlockId, Ir, NONE, OpData, OpId, Origin, RegionData, RegionId, ValueData, ValueId};
 use crate::Span;
 
@@ -16,6 +18,7 @@ macro_rules! handle {
         }
 
         impl<'a> $name<'a> {
+            #[inline(always)]
             pub(super) fn data(self) -> &'a $data {
                 &self.ir.$table[self.id.index()]
             }
@@ -58,11 +61,13 @@ handle!(
     Region, RegionId, RegionData, regions, region
 );
 
+#[inline(always)]
 pub(super) fn present(id: u32) -> Option<u32> {
     (id != NONE).then_some(id)
 }
 
 impl Ir {
+    #[inline(always)]
     pub(super) fn values_in(
         &self,
         ids: Span,
@@ -73,6 +78,7 @@ impl Ir {
 
 impl<'a> Value<'a> {
     /// The op whose result this is.
+    #[inline(always)]
     pub fn defining_op(self) -> Option<Op<'a>> {
         (self.data().origin == Origin::Result).then(|| self.ir.op(OpId(self.data().owner)))
     }
@@ -124,6 +130,12 @@ impl<'a> Value<'a> {
     /// The type, if the text states it or facts about an op imply it.
     pub fn exact_type(self) -> Option<&'a str> {
         self.likely_type().filter(|_| self.data().type_is_exact)
+    }
+
+    /// A small number that values share if they have the same type, and it is exact for both or for neither.
+    #[inline(always)]
+    pub(crate) fn type_key(self) -> u32 {
+        self.data().ty.map_or(0, |ty| 2 * (ty.to_usize() as u32 + 1) + u32::from(self.data().type_is_exact))
     }
 
     /// An op in the chunk of this value, whose aliases its type may use.

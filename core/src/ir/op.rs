@@ -28,6 +28,11 @@ impl<'a> Op<'a> {
         self.data().kind as usize
     }
 
+    /// Written ops with the same number differ only in their value names, their operands and their location.
+    pub(crate) fn spelling(self) -> u32 {
+        self.data().spelling
+    }
+
     /// Empty for a name with no dot.
     pub fn dialect(self) -> &'a str {
         self.name().split_once('.').map_or("", |(dialect, _)| dialect)
@@ -43,15 +48,18 @@ impl<'a> Op<'a> {
         self.name().rsplit_once('.').map_or(self.name(), |(_, word)| word)
     }
 
+    #[inline(always)]
     pub fn facts(self) -> &'a Facts {
         &self.ir.kinds[self.kind()].facts
     }
 
+    #[inline(always)]
     pub fn has(self, property: Trait) -> bool {
         self.facts().has(property)
     }
 
     /// Whether the text leaves this op out: the top module, or an elided terminator.
+    #[inline(always)]
     pub fn is_implicit(self) -> bool {
         self.data().form == Form::Implicit
     }
@@ -84,6 +92,7 @@ impl<'a> Op<'a> {
     }
 
     /// In the order of the generic form, successor operands included.
+    #[inline(always)]
     pub fn operands(self) -> impl DoubleEndedIterator<Item = Value<'a>> + ExactSizeIterator + Clone {
         self.ir.operands[self.data().operands.range()].iter().map(|&id| self.ir.value(id))
     }
@@ -98,6 +107,7 @@ impl<'a> Op<'a> {
         (slot != NO_SLOT).then(|| self.facts().slot_name(slot)).filter(|name| !name.starts_with('_'))
     }
 
+    #[inline(always)]
     pub fn results(self) -> impl DoubleEndedIterator<Item = Value<'a>> + ExactSizeIterator + Clone {
         self.ir.values_in(self.data().results)
     }
@@ -150,6 +160,7 @@ impl<'a> Op<'a> {
     }
 
     /// This op, then all ops nested in it.
+    #[inline(always)]
     pub fn subtree(self) -> impl DoubleEndedIterator<Item = Op<'a>> + ExactSizeIterator {
         (self.id.0..self.data().subtree_end).map(move |id| self.ir.op(OpId(id)))
     }
@@ -207,8 +218,8 @@ impl<'a> Op<'a> {
         if self.has(Trait::Terminator) || self.successors().next().is_some() {
             return true;
         }
-        let Some(block) = self.block().filter(|block| block.last_op() == Some(self)) else { return false };
-        let is_plain = self.results().len() == 0 && self.regions().next().is_none() && self.symbol().is_none();
-        !self.facts().is_described() && is_plain && !block.parent().holds_symbols()
+        let is_plain = || self.regions().next().is_none() && self.symbol().is_none();
+        let ends_code = |block: Block<'_>| block.last_op() == Some(self) && !block.parent().holds_symbols();
+        self.results().len() == 0 && !self.facts().is_described() && is_plain() && self.block().is_some_and(ends_code)
     }
 }

@@ -35,6 +35,7 @@ impl OpSet {
         is_new
     }
 
+    #[inline(always)]
     pub fn contains(&self, op: OpId) -> bool {
         self.words.get(op.index() / 64).is_some_and(|word| word >> (op.0 % 64) & 1 == 1)
     }

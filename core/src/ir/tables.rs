@@ -51,6 +51,8 @@ pub enum Form {
 pub struct OpData {
     pub kind: u32,
     pub form: Form,
+    /// The offset of the first op that is known to be spelled like this one.
+    pub spelling: u32,
     /// `NONE` for a root.
     pub block: u32,
     /// One past the last op nested in this one.

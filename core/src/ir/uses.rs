@@ -4,8 +4,10 @@ use super::{Ir, Op, OpId, Value};
 use crate::adjacency::Adjacency;
 
 fn users_by_value(ir: &Ir) -> Adjacency {
-    let uses: Vec<_> = ir.post_order().flat_map(|op| op.operands().map(move |value| (value.id.0, op.id.0))).collect();
-    Adjacency::new(ir.value_count(), uses.iter().copied())
+    // The pool of operands is in post-order.
+    let mut users = vec![0; ir.operands.len()];
+    ir.ops.iter().zip(0..).for_each(|(op, id)| op.operands.range().for_each(|operand| users[operand] = id));
+    Adjacency::new(ir.value_count(), (0..users.len()).map(|operand| (ir.operands[operand].0, users[operand])))
 }
 
 impl<'a> Value<'a> {

@@ -95,6 +95,7 @@ pub fn lay_out(graph: &mut Graph<'_>, is_horizontal: bool) -> Scene {
 }
 
 /// Between flow coordinates and those of the screen.
+#[inline(always)]
 fn turned(rect: Rect, is_horizontal: bool) -> Rect {
     if is_horizontal { Rect { x: rect.y, y: rect.x, width: rect.height, height: rect.width } } else { rect }
 }
@@ -114,6 +115,7 @@ impl Layout<'_, '_> {
     }
 
     /// The room that a label takes beside an edge, in flow coordinates.
+    #[inline(always)]
     fn label_size(&self, text: u32) -> (i32, i32) {
         let width = self.graph.texts.label_width(text) + LABEL_GAP;
         match () {

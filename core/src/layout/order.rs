@@ -57,15 +57,16 @@ fn first_order(level: &Level, tracks: &Tracks) -> Layers {
     let deepest_first =
         Adjacency::new(layer_count as usize, (0..count as u32).map(|slot| (layer_count - 1 - layer(slot), slot)));
     let (mut seen, mut visited, mut todo) = (vec![false; count], Vec::with_capacity(count), Vec::new());
+    let mut inputs = Vec::new();
     for start in deepest_first.into_values() {
         todo.push(start);
         while let Some(slot) = todo.pop() {
             if !std::mem::replace(&mut seen[slot as usize], true) {
                 visited.push(slot);
-                let first = todo.len();
-                todo.extend(tracks.above.of(slot).iter().rev());
-                sort_by_number(&mut todo[first..], |&id| (-tracks.segments[id as usize].lower_at).into());
-                todo[first..].iter_mut().for_each(|id| *id = tracks.segments[*id as usize].upper);
+                inputs.clear();
+                tracks.above.of(slot).iter().rev().for_each(|segment| inputs.push((segment.upper, segment.lower_at)));
+                sort_by_number(&mut inputs, |&(_, at)| (-at).into());
+                inputs.iter().for_each(|&(upper, _)| todo.push(upper));
             }
         }
     }
@@ -78,14 +79,6 @@ fn first_order(level: &Level, tracks: &Tracks) -> Layers {
     Layers { slots, positions }
 }
 
-fn upper_key(layers: &Layers, segment: &Segment) -> i64 {
-    i64::from(layers.positions[segment.upper as usize]) * FINE + i64::from(segment.upper_at).clamp(-FINE / 3, FINE / 3)
-}
-
-fn lower_key(layers: &Layers, segment: &Segment) -> i64 {
-    i64::from(layers.positions[segment.lower as usize]) * FINE + i64::from(segment.lower_at).clamp(-FINE / 3, FINE / 3)
-}
-
 /// Sorts by the mean position of each slot's neighbours in the layer before. A slot with none there stays
 /// beside the one that it was beside.
 #[inline(never)]
@@ -93,16 +86,21 @@ fn sort_layer(layers: &mut Layers, layer: u32, tracks: &Tracks, is_downward: boo
     if layers.slots.of(layer).len() < 2 {
         return;
     }
-    let mean = |slot: u32| {
-        let ids = if is_downward { tracks.above.of(slot) } else { tracks.below.of(slot) };
-        let key = if is_downward { upper_key } else { lower_key };
-        ids.iter().map(|&id| key(layers, &tracks.segments[id as usize])).sum::<i64>().checked_div(ids.len() as i64)
-    };
     keyed.clear();
-    let mut previous = layers.slots.of(layer).iter().find_map(|&slot| mean(slot)).unwrap_or(0);
+    let mut previous = None;
     for &slot in layers.slots.of(layer) {
-        previous = mean(slot).unwrap_or(previous);
-        keyed.push((previous, slot));
+        let segments = if is_downward { tracks.above.of(slot) } else { tracks.below.of(slot) };
+        let mut sum = 0;
+        for &Segment { upper, lower, upper_at, lower_at } in segments {
+            let (other, at) = if is_downward { (upper, upper_at) } else { (lower, lower_at) };
+            sum += i64::from(layers.positions[other as usize]) * FINE + i64::from(at).clamp(-FINE / 3, FINE / 3);
+        }
+        if let Some(mean) = sum.checked_div(segments.len() as i64)
+            && previous.replace(mean).is_none()
+        {
+            keyed.iter_mut().for_each(|(key, _)| *key = mean);
+        }
+        keyed.push((previous.unwrap_or(0), slot));
     }
     sort_by_number(keyed, |&(key, _)| key);
     for (position, (place, &(_, slot))) in layers.slots.of_mut(layer).iter_mut().zip(keyed.iter()).enumerate() {
@@ -114,19 +112,24 @@ fn sort_layer(layers: &mut Layers, layer: u32, tracks: &Tracks, is_downward: boo
 fn crossings(layers: &Layers, tracks: &Tracks) -> u64 {
     let (mut tree, mut total) = (Vec::new(), 0);
     for layer in 1..layers.slots.key_count() as u32 {
+        // Edges cross only where both layers have more than one slot.
+        let size = layers.slots.of(layer - 1).len() + 1;
+        if size <= 2 || layers.slots.of(layer).len() < 2 {
+            continue;
+        }
         tree.clear();
-        tree.resize(layers.slots.of(layer - 1).len() + 1, 0_u64);
-        let size = tree.len();
-        // Counted from the right, so that a prefix holds the edges that start further right.
-        let from_right = |id: &u32| size - 1 - layers.positions[tracks.segments[*id as usize].upper as usize] as usize;
-        for ids in layers.slots.of(layer).iter().map(|&slot| tracks.above.of(slot)) {
-            for mut index in ids.iter().map(|id| from_right(id) - 1) {
+        tree.resize(size, 0_u32);
+        for &slot in layers.slots.of(layer) {
+            // Counted from the right, so that a prefix holds the edges that start further right.
+            for segment in tracks.above.of(slot) {
+                let mut index = size - 2 - layers.positions[segment.upper as usize] as usize;
                 while index > 0 {
-                    total += tree[index];
+                    total += u64::from(tree[index]);
                     index &= index - 1;
                 }
             }
-            for mut index in ids.iter().map(from_right) {
+            for segment in tracks.above.of(slot) {
+                let mut index = size - 1 - layers.positions[segment.upper as usize] as usize;
                 while index < size {
                     tree[index] += 1;
                     index += 1 << index.trailing_zeros();

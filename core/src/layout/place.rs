@@ -4,7 +4,7 @@
 
 use super::order::Layers;
 use super::rank::Ranking;
-use super::tracks::Tracks;
+use super::tracks::{Segment, Tracks};
 use super::{Level, NODE_GAP, Slot, TRACK_GAP};
 use crate::adjacency::Adjacency;
 use crate::scene::NONE;
@@ -21,96 +21,110 @@ struct Columns {
     count: usize,
 }
 
-/// The least distance between two columns, or the one at which an edge between them is straight.
-#[derive(Clone, Copy)]
-struct Distance {
-    left: u32,
-    right: u32,
+/// Where another column puts this one: at its own position plus `by`.
+#[derive(Clone, Copy, Default)]
+struct Tie {
+    other: u32,
     by: i32,
 }
 
-struct Relation {
-    pairs: Vec<Distance>,
-    by_left: Adjacency,
-    by_right: Adjacency,
+/// Two columns, and how far right of the first the second lies.
+type Distance = (u32, u32, i32);
+
+/// For each column, the least distances to those beside it.
+struct Spacing {
+    left: Adjacency<Tie>,
+    right: Adjacency<Tie>,
 }
 
-impl Relation {
-    fn new(column_count: usize, pairs: Vec<Distance>) -> Self {
-        let by = |end: fn(&Distance) -> u32| {
-            Adjacency::new(column_count, pairs.iter().zip(0..).map(|(pair, id)| (end(pair), id)))
-        };
-        Self { by_left: by(|pair| pair.left), by_right: by(|pair| pair.right), pairs }
+impl Columns {
+    #[inline(always)]
+    fn distance(&self, left: u32, right: u32, by: i32) -> Distance {
+        let (left, right) = (left as usize, right as usize);
+        (self.of_slot[left], self.of_slot[right], by + self.offsets[left] - self.offsets[right])
     }
 
-    /// Where the placed columns on its left put `column`.
-    fn by_those_left<'a>(&'a self, column: u32, xs: &'a [Option<i32>]) -> impl Iterator<Item = i32> {
-        self.by_right
-            .of(column)
-            .iter()
-            .map(|&id| self.pairs[id as usize])
-            .filter_map(|pair| Some(xs[pair.left as usize]? + pair.by))
-    }
-
-    fn by_those_right<'a>(&'a self, column: u32, xs: &'a [Option<i32>]) -> impl Iterator<Item = i32> {
-        self.by_left
-            .of(column)
-            .iter()
-            .map(|&id| self.pairs[id as usize])
-            .filter_map(|pair| Some(xs[pair.right as usize]? - pair.by))
+    /// For the second column of each pair.
+    fn ties(&self, distances: &[Distance]) -> Adjacency<Tie> {
+        Adjacency::new(self.count, distances.iter().map(|&(other, own, by)| (own, Tie { other, by })))
     }
 }
 
 #[inline(never)]
 pub fn place_slots(level: &mut Level, tracks: &Tracks, layers: &Layers, ranking: &Ranking) {
     let columns = line_up(level, tracks, layers, ranking);
-    let distance = |left: u32, right: u32, by: i32| Distance {
-        left: columns.of_slot[left as usize],
-        right: columns.of_slot[right as usize],
-        by: by + columns.offsets[left as usize] - columns.offsets[right as usize],
-    };
-    let neighbours = (0..layers.slots.key_count() as u32).flat_map(|layer| layers.slots.of(layer).windows(2));
-    let spacing = neighbours.map(|pair| {
-        distance(pair[0], pair[1], separation(&level.slots[pair[0] as usize], &level.slots[pair[1] as usize]))
-    });
-    let spacing = Relation::new(columns.count, spacing.collect());
-    let pulls = tracks
-        .segments
-        .iter()
-        .map(|segment| distance(segment.upper, segment.lower, segment.upper_at - segment.lower_at));
-    let pulls = Relation::new(columns.count, pulls.filter(|pull| pull.left != pull.right).collect());
-
-    let order = left_to_right(&spacing, columns.count);
+    let spacing = spacing(level, layers, &columns);
+    let order = left_to_right(&spacing);
     let spine = ranking.spine.first().map(|&slot| columns.of_slot[slot as usize]);
     let mut xs = pack(&spacing, &order, spine);
+    let pulls = pulls(tracks, &columns, spine);
     let mut wishes = Vec::new();
     for pass in 0..EASING_PASSES {
         for index in 0..order.len() {
             let column = order[if pass % 2 == 0 { index } else { order.len() - 1 - index }];
-            wishes.clear();
-            wishes.extend(
-                pulls
-                    .by_those_left(column, &xs)
-                    .chain(pulls.by_those_right(column, &xs))
-                    .filter(|_| Some(column) != spine),
-            );
-            sort_by_number(&mut wishes, |&x| x.into());
-            // Anywhere between the two middle wishes is as good; staying put keeps the picture tight.
-            let (Some(&low), Some(&high)) =
-                (wishes.get(wishes.len().wrapping_sub(1) / 2), wishes.get(wishes.len() / 2))
-            else {
-                continue;
-            };
-            let (least, most) = (spacing.by_those_left(column, &xs).max(), spacing.by_those_right(column, &xs).min());
-            xs[column as usize] = xs[column as usize]
-                .map(|x| x.clamp(low, high).max(least.unwrap_or(i32::MIN)).min(most.unwrap_or(i32::MAX)));
+            ease(column, &mut xs, &spacing, pulls.of(column), &mut wishes);
         }
     }
     for (index, slot) in level.slots.iter_mut().enumerate() {
-        slot.x = xs[columns.of_slot[index] as usize].unwrap_or(0) + columns.offsets[index];
+        slot.x = xs[columns.of_slot[index] as usize] + columns.offsets[index];
     }
 }
 
+#[inline(never)]
+fn spacing(level: &Level, layers: &Layers, columns: &Columns) -> Spacing {
+    let mut distances = Vec::with_capacity(level.slots.len());
+    for layer in 0..layers.slots.key_count() as u32 {
+        for pair in layers.slots.of(layer).windows(2) {
+            let by = separation(&level.slots[pair[0] as usize], &level.slots[pair[1] as usize]);
+            distances.push(columns.distance(pair[0], pair[1], by));
+        }
+    }
+    let left = columns.ties(&distances);
+    distances.iter_mut().for_each(|(left, right, by)| (*left, *right, *by) = (*right, *left, -*by));
+    Spacing { left, right: columns.ties(&distances) }
+}
+
+/// For each column but the spine, the distances at which its edges would be straight.
+#[inline(never)]
+fn pulls(tracks: &Tracks, columns: &Columns, spine: Option<u32>) -> Adjacency<Tie> {
+    let mut distances = Vec::with_capacity(tracks.above.values().len());
+    for segment in tracks.above.values() {
+        let (upper, lower, by) = columns.distance(segment.upper, segment.lower, segment.upper_at - segment.lower_at);
+        if upper != lower && Some(lower) != spine {
+            distances.push((upper, lower, by));
+        }
+        if upper != lower && Some(upper) != spine {
+            distances.push((lower, upper, -by));
+        }
+    }
+    columns.ties(&distances)
+}
+
+/// Moves a column towards where its edges pull it, as far as its neighbours allow.
+#[inline(never)]
+fn ease(column: u32, xs: &mut [i32], spacing: &Spacing, pulls: &[Tie], wishes: &mut Vec<i32>) {
+    let wish = |tie: &Tie| xs[tie.other as usize] + tie.by;
+    let own = xs[column as usize];
+    // Anywhere between the two middle wishes is as good; staying put keeps the picture tight.
+    let mut x = match pulls {
+        [] => return,
+        [only] => wish(only),
+        _ => {
+            wishes.clear();
+            wishes.extend(pulls.iter().map(wish));
+            sort_by_number(wishes, |&x| x.into());
+            own.max(wishes[(wishes.len() - 1) / 2]).min(wishes[wishes.len() / 2])
+        }
+    };
+    if x < own {
+        x = spacing.left.of(column).iter().fold(x, |x, tie| x.max(wish(tie)));
+    } else if x > own {
+        x = spacing.right.of(column).iter().fold(x, |x, tie| x.min(wish(tie)));
+    }
+    xs[column as usize] = x;
+}
+
+#[inline(always)]
 fn separation(left: &Slot, right: &Slot) -> i32 {
     left.right + right.left + if left.length == 0 || right.length == 0 { TRACK_GAP } else { NODE_GAP }
 }
@@ -122,8 +136,7 @@ fn line_up(level: &Level, tracks: &Tracks, layers: &Layers, ranking: &Ranking) -
     let mut columns = Columns { of_slot: vec![NONE; count], offsets: vec![0; count], count: 0 };
     let mut is_on_spine = vec![false; count];
     ranking.spine.iter().for_each(|&slot| is_on_spine[slot as usize] = true);
-    let importance = |id: u32| {
-        let segment = &tracks.segments[id as usize];
+    let importance = |segment: &Segment| {
         let (upper, lower) = (segment.upper as usize, segment.lower as usize);
         let chain = |slot: usize| ranking.chain_lengths.get(slot).copied().unwrap_or(0);
         let is_spine = is_on_spine[upper] && is_on_spine[lower];
@@ -133,12 +146,12 @@ fn line_up(level: &Level, tracks: &Tracks, layers: &Layers, ranking: &Ranking) -
     let (mut candidates, mut chosen) = (Vec::new(), Vec::<(u32, u32)>::new());
     for layer in 0..layers.slots.key_count() as u32 {
         candidates.clear();
-        candidates.extend(
-            layers.slots.of(layer).iter().flat_map(|&slot| tracks.above.of(slot)).map(|&id| (importance(id), id)),
-        );
+        for &slot in layers.slots.of(layer) {
+            tracks.above.of(slot).iter().for_each(|segment| candidates.push((importance(segment), segment)));
+        }
         sort_by_number(&mut candidates, |&(importance, _)| -importance);
         chosen.clear();
-        for segment in candidates.iter().map(|&(_, id)| &tracks.segments[id as usize]) {
+        for &(_, segment) in &candidates {
             let (upper, lower) = (segment.upper as usize, segment.lower as usize);
             let ends = (layers.positions[upper], layers.positions[lower]);
             let at = chosen.partition_point(|other| other.0 < ends.0);
@@ -165,14 +178,18 @@ fn line_up(level: &Level, tracks: &Tracks, layers: &Layers, ranking: &Ranking) -
     columns
 }
 
-fn left_to_right(spacing: &Relation, count: usize) -> Vec<u32> {
-    let mut waiting: Vec<usize> = (0..count as u32).map(|column| spacing.by_right.of(column).len()).collect();
-    let mut order: Vec<u32> = (0..count as u32).filter(|&column| waiting[column as usize] == 0).collect();
+#[inline(never)]
+fn left_to_right(spacing: &Spacing) -> Vec<u32> {
+    let columns = 0..spacing.left.key_count() as u32;
+    let mut waiting: Vec<u32> = columns.clone().map(|column| spacing.left.of(column).len() as u32).collect();
+    let mut order: Vec<u32> = columns.filter(|&column| waiting[column as usize] == 0).collect();
     let mut next = 0;
     while let Some(&column) = order.get(next) {
-        for right in spacing.by_left.of(column).iter().map(|&id| spacing.pairs[id as usize].right) {
-            waiting[right as usize] -= 1;
-            order.extend((waiting[right as usize] == 0).then_some(right));
+        for &Tie { other, .. } in spacing.right.of(column) {
+            waiting[other as usize] -= 1;
+            if waiting[other as usize] == 0 {
+                order.push(other);
+            }
         }
         next += 1;
     }
@@ -181,18 +198,19 @@ fn left_to_right(spacing: &Relation, count: usize) -> Vec<u32> {
 
 /// Packs what lies right of the spine leftward, and the rest rightward.
 #[inline(never)]
-fn pack(spacing: &Relation, order: &[u32], spine: Option<u32>) -> Vec<Option<i32>> {
+fn pack(spacing: &Spacing, order: &[u32], spine: Option<u32>) -> Vec<i32> {
     let mut xs = vec![None; order.len()];
     spine.into_iter().for_each(|spine| xs[spine as usize] = Some(0));
-    for &column in order {
-        xs[column as usize] = xs[column as usize].or_else(|| spacing.by_those_left(column, &xs).max());
-    }
-    for &column in order.iter().rev() {
-        xs[column as usize] = xs[column as usize].or_else(|| spacing.by_those_right(column, &xs).min());
-    }
+    // Against the placed columns on one side; `sign` is 1 for the left.
+    let mut place = |column: u32, ties: &Adjacency<Tie>, sign: i32, otherwise: Option<i32>| {
+        if xs[column as usize].is_none() {
+            let wishes = ties.of(column).iter().filter_map(|tie| Some(sign * (xs[tie.other as usize]? + tie.by)));
+            xs[column as usize] = wishes.reduce(i32::max).map(|x| sign * x).or(otherwise);
+        }
+    };
+    order.iter().for_each(|&column| place(column, &spacing.left, 1, None));
+    order.iter().rev().for_each(|&column| place(column, &spacing.right, -1, None));
     // What is left has nothing placed on its right.
-    for &column in order {
-        xs[column as usize] = xs[column as usize].or_else(|| spacing.by_those_left(column, &xs).max()).or(Some(0));
-    }
-    xs
+    order.iter().for_each(|&column| place(column, &spacing.left, 1, Some(0)));
+    xs.into_iter().map(Option::unwrap_or_default).collect()
 }

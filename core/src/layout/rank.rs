@@ -20,7 +20,8 @@ pub fn assign_layers(level: &mut Level, nodes: &[Node]) -> Ranking {
     let count = level.slots.len();
     let order = topological_order(level);
     let forward = forward_pairs(level, &order);
-    let node = |slot: u32| &nodes[level.slots[slot as usize].node as usize];
+    let kinds: Vec<_> = level.slots.iter().map(|slot| nodes[slot.node as usize].kind()).collect();
+    let is_nested = level.slots.first().is_some_and(|slot| nodes[slot.node as usize].parent != NONE);
     let outputs = Adjacency::new(count, forward.iter().copied());
     let inputs = Adjacency::new(count, forward.iter().map(|&(from, to)| (to, from)));
 
@@ -29,47 +30,52 @@ pub fn assign_layers(level: &mut Level, nodes: &[Node]) -> Ranking {
     // its users.
     let mut is_light = vec![false; count];
     for &slot in &order {
-        let below_inputs = inputs
-            .of(slot)
-            .iter()
-            .filter(|&&input| node(input).kind() != NodeKind::Entry)
-            .map(|&input| layers[input as usize] + 1);
-        layers[slot as usize] = below_inputs.max().unwrap_or(FIRST_LAYER);
-        let is_unshared = |input: u32| inputs.of(slot).len() == 1 || outputs.of(input).iter().all(|&user| user == slot);
-        is_light[slot as usize] = inputs.of(slot).iter().all(|&input| is_light[input as usize] && is_unshared(input));
+        let (mut layer, mut follows_light) = (FIRST_LAYER, true);
+        for &input in inputs.of(slot) {
+            if kinds[input as usize] != NodeKind::Entry {
+                layer = layer.max(layers[input as usize] + 1);
+            }
+            let is_unshared = || inputs.of(slot).len() == 1 || outputs.of(input).iter().all(|&user| user == slot);
+            follows_light = follows_light && is_light[input as usize] && is_unshared();
+        }
+        (layers[slot as usize], is_light[slot as usize]) = (layer, follows_light);
     }
     let mut chain_lengths = layers.clone();
-    let mut below = vec![0; count];
+    let mut below = vec![0_u32; count];
     for &slot in order.iter().rev() {
-        let users = outputs.of(slot).iter().filter(|&&user| node(user).kind() != NodeKind::Exit);
-        below[slot as usize] = users.clone().map(|&user| below[user as usize] + 1).max().unwrap_or(0);
+        let (mut users, mut first_use) = (0, u32::MAX);
+        for &user in outputs.of(slot).iter().filter(|&&user| kinds[user as usize] != NodeKind::Exit) {
+            below[slot as usize] = below[slot as usize].max(below[user as usize] + 1);
+            (users, first_use) = (users + 1, first_use.min(layers[user as usize]));
+        }
         chain_lengths[slot as usize] += below[slot as usize];
         // Moving down shortens the edges out by as much as it lengthens those from nodes that do not follow.
         let anchors = inputs.of(slot).iter().filter(|&&input| !is_light[input as usize]).count();
-        let stays_on_top = node(slot).kind() == NodeKind::Input && node(slot).parent != NONE;
-        if anchors < users.clone().count() && !stays_on_top {
-            layers[slot as usize] = users.map(|&user| layers[user as usize] - 1).min().unwrap_or(FIRST_LAYER);
+        let stays_on_top = is_nested && kinds[slot as usize] == NodeKind::Input;
+        if anchors < users && !stays_on_top {
+            layers[slot as usize] = first_use - 1;
         }
     }
-    let real = || (0..count as u32).filter(|&slot| !node(slot).kind().is_port());
+    let real = || (0..count as u32).filter(|&slot| !kinds[slot as usize].is_port());
     let last = real().map(|slot| layers[slot as usize]).max().unwrap_or(FIRST_LAYER);
     let spine = {
         let longest = real().map(|slot| below[slot as usize]).max();
         // Of equally long chains, one that starts at an input is more likely the main one.
         let start = real()
             .filter(|&slot| Some(below[slot as usize]) == longest)
-            .min_by_key(|&slot| node(slot).kind() != NodeKind::Input);
+            .min_by_key(|&slot| kinds[slot as usize] != NodeKind::Input);
         let next = |&slot: &u32| {
-            let is_next = |user: u32| below[user as usize] + 1 == below[slot as usize] && !node(user).kind().is_port();
+            let is_next =
+                |user: u32| below[user as usize] + 1 == below[slot as usize] && !kinds[user as usize].is_port();
             outputs.of(slot).iter().copied().find(|&user| is_next(user))
         };
         std::iter::successors(start, next).collect()
     };
-    for (slot, layer) in level.slots.iter_mut().zip(layers) {
-        slot.layer = match nodes[slot.node as usize].kind() {
+    for (index, slot) in level.slots.iter_mut().enumerate() {
+        slot.layer = match kinds[index] {
             NodeKind::Entry => 0,
             NodeKind::Exit => last + 2,
-            _ => layer,
+            _ => layers[index],
         };
     }
     Ranking { spine, chain_lengths }

@@ -3,7 +3,7 @@
 
 use super::order::Layers;
 use super::tracks::Tracks;
-use super::{LABEL_GAP, Layout, Level, Link, MAX_LAYER_GAP, MIN_LAYER_GAP, PADDING};
+use super::{LABEL_GAP, Layout, Level, Link, MAX_LAYER_GAP, MIN_LAYER_GAP, PADDING, Slot};
 use crate::adjacency::Adjacency;
 use crate::scene::{Label, NONE, NodeKind, Point, Rect, Wire, WireKind};
 use crate::sort::sort_by_number;
@@ -104,6 +104,7 @@ pub fn route(layout: &mut Layout<'_, '_>, level: &Level, tracks: &Tracks, layers
 }
 
 /// Adds a point to the wire that starts at `first`, and drops the one before if it lies on the way.
+#[inline(always)]
 fn extend(points: &mut Vec<Point>, first: usize, point: Point) {
     match &mut points[first..] {
         [.., last] if *last == point => {}
@@ -117,16 +118,15 @@ fn extend(points: &mut Vec<Point>, first: usize, point: Point) {
 fn bands(level: &Level, tracks: &Tracks, layers: &Layers, start: i32) -> (Vec<Band>, i32) {
     let mut end = None;
     let band = |layer: u32| {
-        let slots = layers.slots.of(layer);
-        let arrivals = slots.iter().flat_map(|&slot| tracks.above.of(slot)).map(|&id| &tracks.segments[id as usize]);
-        let sideways = |segment: &super::tracks::Segment| {
-            (level.slots[segment.upper as usize].x + segment.upper_at
-                - level.slots[segment.lower as usize].x
-                - segment.lower_at)
-                .abs()
-        };
-        let length = slots.iter().map(|&slot| level.slots[slot as usize].full_length).max();
-        let sideways = arrivals.map(sideways).max().unwrap_or(0);
+        let (mut length, mut sideways) = (None, 0);
+        for &slot in layers.slots.of(layer) {
+            let Slot { x, full_length, .. } = level.slots[slot as usize];
+            length = Some(full_length.max(length.unwrap_or(0)));
+            for segment in tracks.above.of(slot) {
+                let from = level.slots[segment.upper as usize].x + segment.upper_at;
+                sideways = sideways.max((from - x - segment.lower_at).abs());
+            }
+        }
         // A layer of mere tracks and ports needs a gap only where they bend.
         let least = if length == Some(0) { sideways.min(MIN_LAYER_GAP) } else { MIN_LAYER_GAP };
         let top = end.map_or(start, |end| end + (least + sideways / 9).min(MAX_LAYER_GAP));

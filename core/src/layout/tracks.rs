@@ -16,7 +16,7 @@ const MAX_TRACKS_IN_LAYER: u8 = 14;
 const MAX_FAN_OUT: usize = 40;
 
 /// A piece of an edge between two neighbouring layers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Segment {
     pub upper: u32,
     pub lower: u32,
@@ -32,10 +32,9 @@ pub struct Passage {
 }
 
 pub struct Tracks {
-    pub segments: Vec<Segment>,
-    /// Segments by lower slot, in the order of its operands, and by upper slot.
-    pub above: Adjacency,
-    pub below: Adjacency,
+    /// By lower slot, in the order of its operands, and by upper slot.
+    pub above: Adjacency<Segment>,
+    pub below: Adjacency<Segment>,
     /// For each link.
     pub passages: Vec<Passage>,
 }
@@ -93,12 +92,12 @@ pub fn lay_tracks(layout: &mut Layout<'_, '_>, level: &mut Level, container: u32
         });
     }
     segments.extend(joins);
-    let by = |end: fn(&Segment) -> u32| {
-        Adjacency::new(slots.len(), segments.iter().zip(0..).map(|(segment, id)| (end(segment), id)))
-    };
-    Tracks { above: by(|segment| segment.lower), below: by(|segment| segment.upper), segments, passages }
+    let above = Adjacency::new(slots.len(), segments.iter().map(|&segment| (segment.lower, segment)));
+    let below = Adjacency::new(slots.len(), segments.iter().map(|&segment| (segment.upper, segment)));
+    Tracks { above, below, passages }
 }
 
+#[inline(always)]
 fn is_same_outlet(a: &Link, b: &Link) -> bool {
     (a.from, a.edge.from.port) == (b.from, b.edge.from.port)
 }
@@ -143,8 +142,7 @@ fn cut_far_links(layout: &mut Layout<'_, '_>, level: &mut Level, container: u32)
             }
         }
     }
-    // Only the first links of a bundle have a wish, so a byte holds the index.
-    sort_by_number(&mut wishes, |&(span, index, id, ..)| pair(span << 8 | index as u32, id));
+    sort_by_number(&mut wishes, |&(span, index, id, ..)| pair(span << 24 | index as u32, id));
     let mut loads = vec![0_u8; level.slots.iter().map(|slot| slot.layer as usize + 1).max().unwrap_or(0)];
     for (span, _, id, previous, layers) in wishes {
         let loads = &mut loads[layers.start as usize..layers.end as usize];

@@ -4,7 +4,6 @@
 use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
 
 use super::{NodeKind, Point, Rect, Scene, paint};
-use crate::sort::sort_by_number;
 
 use crate::adjacency::Adjacency;
 
@@ -22,19 +21,26 @@ impl Runs {
         let (mut order, mut rects) = (Vec::with_capacity(count), Vec::with_capacity(count));
         for index in 0..count {
             let rect = rect_of(index);
-            order.extend(rect.map(|_| index as u32));
+            if rect.is_some() {
+                order.push(index as u32);
+            }
             rects.push(rect.unwrap_or_default());
         }
-        // Two counting sorts, across the flow and then along it. Runs need no exact order.
-        for is_by_x in [!is_horizontal, is_horizontal] {
-            let place = |rect: &Rect| if is_by_x { rect.x } else { rect.y }.max(0) as u32;
-            let extent = rects.iter().map(place).max().unwrap_or(0);
-            let shift = (extent / count.max(1) as u32).checked_ilog2().unwrap_or(0);
-            let keyed = order.iter().map(|&index| (place(&rects[index as usize]) >> shift, index));
-            order = Adjacency::new((extent >> shift) as usize + 1, keyed).into_values();
-        }
-        let bounds_of = |run: &[u32]| run.iter().map(|&index| rects[index as usize]).reduce(Rect::union);
-        Self { bounds: order.chunks(RUN).filter_map(bounds_of).collect(), order }
+        let (mut width, mut height) = (0, 0);
+        rects.iter().for_each(|rect| (width, height) = (width.max(rect.x), height.max(rect.y)));
+        // Runs need no exact order, so this is a counting sort by square tiles, about as many as there are items.
+        let tiles = |length: i32, shift: u32| (length.max(0) >> shift) as u64 + 1;
+        let shift = (0..31).find(|&shift| tiles(width, shift) * tiles(height, shift) <= count as u64).unwrap_or(31);
+        let (columns, rows) = (tiles(width, shift) as u32, tiles(height, shift) as u32);
+        let keyed = order.iter().map(|&index| {
+            let Rect { x, y, .. } = rects[index as usize];
+            let (column, row) = (x.max(0) as u32 >> shift, y.max(0) as u32 >> shift);
+            (if is_horizontal { column * rows + row } else { row * columns + column }, index)
+        });
+        let order = Adjacency::new((columns * rows) as usize, keyed).into_values();
+        let bounds_of =
+            |run: &[u32]| run.iter().fold(rects[run[0] as usize], |all, &index| all.union(rects[index as usize]));
+        Self { bounds: order.chunks(RUN).map(bounds_of).collect(), order }
     }
 }
 
@@ -51,12 +57,12 @@ impl Tree {
 
     /// In the order in which the boxes were given.
     fn find(&self, area: Rect) -> Vec<usize> {
-        let query = |tree: &StaticAABB2DIndex<f64>| {
-            tree.query(area.x.into(), area.y.into(), area.right().into(), area.bottom().into())
-        };
-        let mut found = self.0.as_ref().map(query).unwrap_or_default();
-        sort_by_number(&mut found, |&index| index as i64);
-        found
+        let Some(tree) = &self.0 else { return Vec::new() };
+        let mut is_found = vec![false; tree.count()];
+        for index in tree.query(area.x.into(), area.y.into(), area.right().into(), area.bottom().into()) {
+            is_found[index] = true;
+        }
+        (0..tree.count()).filter(|&index| is_found[index]).collect()
     }
 
     /// The items of the runs that touch `area`; an even sample of them if there are more than `limit`.

@@ -47,10 +47,12 @@ pub struct Rect {
 }
 
 impl Rect {
+    #[inline(always)]
     pub fn right(self) -> i32 {
         self.x.saturating_add(self.width)
     }
 
+    #[inline(always)]
     pub fn bottom(self) -> i32 {
         self.y.saturating_add(self.height)
     }
@@ -67,11 +69,13 @@ impl Rect {
         Self { x: self.x - by, y: self.y - by, width: self.width + 2 * by, height: self.height + 2 * by }
     }
 
+    #[inline(always)]
     pub fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         Self { x, y, width: self.right().max(other.right()) - x, height: self.bottom().max(other.bottom()) - y }
     }
 
+    #[inline(always)]
     pub fn touches(self, other: Self) -> bool {
         self.x <= other.right() && other.x <= self.right() && self.y <= other.bottom() && other.y <= self.bottom()
     }
@@ -84,8 +88,10 @@ macro_rules! byte_enum {
         pub enum $name { $($(#[$doc])* $variant),* }
 
         impl $name {
+            #[inline(always)]
             fn from_byte(byte: u8) -> Self {
-                [$(Self::$variant),*][byte as usize]
+                const ALL: &[$name] = &[$($name::$variant),*];
+                ALL[byte as usize]
             }
         }
     };
@@ -113,6 +119,7 @@ byte_enum!(NodeKind {
 });
 
 impl NodeKind {
+    #[inline(always)]
     pub fn is_container(self) -> bool {
         matches!(self, Self::OpenOp | Self::OpenGroup | Self::Region | Self::Block)
     }
@@ -122,6 +129,7 @@ impl NodeKind {
         self.is_container() && self != Self::Block
     }
 
+    #[inline(always)]
     pub fn is_port(self) -> bool {
         matches!(self, Self::Entry | Self::Exit)
     }
@@ -166,6 +174,7 @@ pub struct Node {
 }
 
 impl Node {
+    #[inline(always)]
     pub fn kind(&self) -> NodeKind {
         NodeKind::from_byte(self.kind)
     }
@@ -261,18 +270,20 @@ impl Scene {
         self.header.is_horizontal != 0
     }
 
+    #[inline(always)]
     pub fn points(&self, wire: &Wire) -> &[Point] {
         &self.points[wire.first_point as usize..][..wire.point_count as usize]
     }
 
     pub fn wire_bounds(&self, wire: &Wire) -> Rect {
+        let points = self.points(wire);
+        let (mut low, mut high) = (points[0], points[0]);
+        for point in points {
+            low = Point { x: low.x.min(point.x), y: low.y.min(point.y) };
+            high = Point { x: high.x.max(point.x), y: high.y.max(point.y) };
+        }
         // A turn reaches a little past its points.
-        self.points(wire)
-            .iter()
-            .map(|&point| Rect::at(point))
-            .reduce(Rect::union)
-            .unwrap_or_default()
-            .grown(paint::TURN_REACH)
+        Rect { x: low.x, y: low.y, width: high.x - low.x, height: high.y - low.y }.grown(paint::TURN_REACH)
     }
 
     pub fn title(&self, node: &Node) -> &str {

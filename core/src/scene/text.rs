@@ -106,6 +106,7 @@ impl TextInterner {
         Symbol::try_from_usize(id as usize).and_then(|id| self.strings.resolve(id)).unwrap_or_default()
     }
 
+    #[inline(always)]
     pub fn label_width(&self, id: u32) -> i32 {
         self.widths.get(id as usize).map_or(0, |widths| widths[0])
     }

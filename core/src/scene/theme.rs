@@ -11,6 +11,7 @@ pub struct Colour(pub u32);
 
 impl Colour {
     /// This colour moved `percent` of the way to another.
+    #[inline]
     pub fn towards(self, other: Self, percent: u32) -> Self {
         let channel = |shift: u32| {
             (((self.0 >> shift & 0xff) * (100 - percent) + (other.0 >> shift & 0xff) * percent) / 100) << shift

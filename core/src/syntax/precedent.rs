@@ -9,7 +9,6 @@ use std::rc::Rc;
 
 use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
-use string_interner::Symbol;
 
 use super::boundary::Name;
 use super::brackets::opaque_length;
@@ -74,7 +73,7 @@ impl Reader<'_> {
         self.precedents.line = None;
 
         let earlier = &self.ir.ops[precedent.op.index()];
-        let (attributes, first_operand) = (earlier.attributes, self.ir.operands.len());
+        let (spelling, attributes, first_operand) = (earlier.spelling, earlier.attributes, self.ir.operands.len());
         let op = self.start_op(earlier.kind, earlier.form, block.0, start, self.at as u32);
         for &(place, slot, stated_type) in &precedent.operands {
             let (span, value) = self.precedents.values[place];
@@ -86,7 +85,7 @@ impl Reader<'_> {
         let operands = Span::new(first_operand, self.ir.operands.len());
         let data = &mut self.ir.ops[op.index()];
         (data.operands, data.results, data.attributes) = (operands, results, attributes);
-        (data.span.end, data.location_at) = (line.end, line.location_at);
+        (data.spelling, data.span.end, data.location_at) = (spelling, line.end, line.location_at);
         (self.at, self.at_line_start) = (line.end as usize, false);
         true
     }
@@ -127,9 +126,7 @@ impl Reader<'_> {
             lexer::value(&mut rest).ok()?;
             let span = Span::new(start, end - rest.len());
             let value = self.scope.lookup(&self.text[span])?;
-            let data = &self.ir.values[value.index()];
-            let ty = data.ty.filter(|_| data.type_is_exact).map_or(0, |ty| ty.to_usize() as u32 + 1);
-            key.extend_from_slice(&ty.to_le_bytes());
+            key.extend_from_slice(&self.ir.value(value).type_key().to_le_bytes());
             values.push((span, value));
         }
         key.extend_from_slice(rest);

@@ -265,6 +265,7 @@ impl<'a> Reader<'a> {
         self.ir.ops.push(OpData {
             kind,
             form,
+            spelling: start,
             block,
             subtree_end: id.0 + 1,
             span: Span { start, end: start },
