@@ -7,6 +7,7 @@ mod passes;
 mod showing;
 
 use std::collections::VecDeque;
+use std::ops::Deref;
 
 use leptos::prelude::*;
 use mlirscope_core::diff::Row;
@@ -52,8 +53,19 @@ pub struct Wanted {
 
 type Local<T> = StoredValue<T, LocalStorage>;
 
+/// Nearly every closure of the page holds one, so it is only a pointer.
 #[derive(Clone, Copy)]
-pub struct App {
+pub struct App(&'static State);
+
+impl Deref for App {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        self.0
+    }
+}
+
+pub struct State {
     pub bookmark: RwSignal<Bookmark>,
     pub origin: RwSignal<Origin>,
     /// Tells the open file from earlier ones, also from those of earlier visits.
@@ -106,9 +118,9 @@ pub struct App {
 impl App {
     pub fn new(client: Client) -> Self {
         macro_rules! with_defaults {
-            ($($field:ident),*; $($rest:tt)*) => { Self { $($field: Default::default(),)* $($rest)* } };
+            ($($field:ident),*; $($rest:tt)*) => { State { $($field: Default::default(),)* $($rest)* } };
         }
-        let app = with_defaults!(
+        let state = with_defaults!(
             bookmark, origin, document, function, trail, is_blank, opening, grouping, matches, details, draft, query_error, query_history,
             rows, analysed, counts, panel, pane, dialog, menu, line, message, wanted, attempt, is_opening, busy_since;
             activity: client.progress.clone().into(),
@@ -120,7 +132,8 @@ impl App {
             steps: StoredValue::new_local(VecDeque::new()),
             recent: StoredValue::new_local(VecDeque::new()),
         );
-        app.follow_address();
+        let app = Self(Box::leak(Box::new(state)));
+app.follow_address();
         app.count_over_time();
         app
     }
