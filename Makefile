@@ -14,13 +14,13 @@ serve: dist
 	node tools/serve.mjs dist $(PORT)
 
 # Everything but index.html is in a folder named after its content, so a redeploy never mixes old and new files.
-# Inlining is limited because a browser compiles each function on first use, and takes long over large ones.
 dist: web-tools
 	wasm-pack build web --target web --no-pack --no-typescript --mode no-install --profile web \
 		--out-dir ../target/site --out-name mlirscope -- --locked
 	rm -rf dist && mkdir -p dist/app
-	wasm-opt -Os --one-caller-inline-max-function-size 30 --strip-debug --strip-producers target/site/mlirscope_bg.wasm -o dist/app/mlirscope_bg.wasm
-	cp target/site/mlirscope.js assets/*.js assets/*.css assets/*.svg dist/app/
+	cargo run --locked --profile quick -p mlirscope-trim -- target/site dist/app
+	cp assets/*.js assets/*.css assets/*.svg dist/app/
+	esbuild --minify --log-level=warning --allow-overwrite --outdir=dist/app dist/app/*.js dist/app/*.css
 	app=app-$$(cat dist/app/* | cksum | cut -d' ' -f1) && mv dist/app dist/$$app && sed "s|\"app/|\"$$app/|" index.html > dist/index.html
 
 test: lint dist

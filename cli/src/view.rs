@@ -124,7 +124,7 @@ fn media_type(name: &str) -> &'static str {
         Some("js") => "text/javascript",
         Some("css") => "text/css",
         Some("svg") => "image/svg+xml",
-        Some("wasm") => "application/wasm",
+        Some("bin") => "application/octet-stream",
         _ => "text/plain; charset=utf-8",
     }
 }

@@ -95,7 +95,7 @@ fn decimal(kind: FloatKind, raw: u128) -> Option<String> {
     let scientific = |digits: usize| {
         let text = format!("{:.*e}", digits - 1, value.abs());
         let (mantissa, exponent) = text.split_once('e')?;
-        Some((mantissa.to_owned(), exponent.parse::<i32>().ok()?, kind.round(text.parse().ok()?) == value.abs()))
+        Some((mantissa.to_owned(), exponent.parse::<i32>().ok()?, kind.read(&text)? == value.abs()))
     };
     if let (mantissa, exponent, true) = scientific(6)? {
         return Some(format!("{sign}{mantissa}0e{exponent:+03}"));

@@ -12,7 +12,7 @@ use crate::ir::{Op, Value};
 use crate::scene::{NONE, TextInterner};
 use crate::syntax::attributes::Attribute;
 use crate::syntax::elements::{Elements, Number, Scalar, value_text};
-use crate::syntax::types::Type;
+use crate::syntax::types::{Type, read_double};
 use crate::syntax::{resolve_alias, unquote};
 use crate::weights::{abridge, clip};
 
@@ -84,9 +84,9 @@ pub fn spell_number(number: Number, scalar: Scalar) -> String {
         Number::Integer(value) => return value.to_string(),
         Number::Float(value) => value,
     };
-    let rounded = (2..17).filter_map(|digits| format!("{value:.digits$e}").parse::<f64>().ok());
-    let is_same = |&short: &f64| matches!(scalar, Scalar::Float(kind) if kind.round(short) == value);
-    match rounded.into_iter().find(is_same) {
+    let is_same = |text: &String| matches!(scalar, Scalar::Float(kind) if kind.read(text) == Some(value));
+    let shortest = (2..17).map(|digits| format!("{value:.digits$e}")).find(is_same);
+    match shortest.and_then(|text| read_double(&text)) {
         _ if value.fract() == 0.0 && value.abs() < 1e9 => value.to_string(),
         Some(short) if (1e-4..1e9).contains(&short.abs()) => short.to_string(),
         short => format!("{:e}", short.unwrap_or(value)),

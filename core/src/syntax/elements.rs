@@ -209,7 +209,7 @@ impl Scalar {
             (_, _, "true") => 1,
             (_, _, "false") => 0,
             (_, Some(digits), _) => u128::from_str_radix(digits, 16).unwrap_or(u128::MAX),
-            (Self::Float(kind), ..) => return Some(Number::Float(kind.round(literal.parse().ok()?))),
+            (Self::Float(kind), ..) => return kind.read(literal).map(Number::Float),
             _ if digits.bytes().all(|digit| digit.is_ascii_digit()) => digits.parse().unwrap_or(u128::MAX),
             _ => return None,
         };

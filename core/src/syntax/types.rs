@@ -75,7 +75,17 @@ pub struct FloatKind {
     pub specials: Specials,
 }
 
+/// The standard parser has a table that would add 10 kB to the page's download.
+pub(crate) fn read_double(literal: &str) -> Option<f64> {
+    lexical_parse_float::FromLexical::from_lexical(literal.as_bytes()).ok()
+}
+
 impl FloatKind {
+    /// The number of this kind that a decimal literal means.
+    pub fn read(self, literal: &str) -> Option<f64> {
+        read_double(literal).map(|value| self.round(value))
+    }
+
     pub fn named(name: &[u8]) -> Option<Self> {
         use Specials::*;
         let (bits, exponent_bits, mantissa_bits, bias, specials) = match name {

@@ -133,7 +133,7 @@ impl App {
             recent: StoredValue::new_local(VecDeque::new()),
         );
         let app = Self(Box::leak(Box::new(state)));
-app.follow_address();
+        app.follow_address();
         app.count_over_time();
         app
     }
@@ -183,6 +183,10 @@ app.follow_address();
 
     /// A signal that holds the reply to `request`, which is asked again whenever what it reads changes.
     pub fn replies(self, request: impl Fn() -> Option<Request> + 'static) -> RwSignal<Reply> {
+        self.boxed_replies(Box::new(request))
+    }
+
+    fn boxed_replies(self, request: Box<dyn Fn() -> Option<Request>>) -> RwSignal<Reply> {
         let reply = RwSignal::new(Reply::Done);
         Effect::new(move || {
             self.document.track();

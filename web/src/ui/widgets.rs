@@ -81,8 +81,11 @@ pub fn when<Content: IntoView + 'static>(
     condition: impl Fn() -> bool + Send + Sync + 'static,
     content: impl Fn() -> Content + Send + 'static,
 ) -> AnyView {
-    let condition = Memo::new(move |_| condition());
-    (move || condition.get().then(|| untrack(&content).into_any())).into_any()
+    fn build(condition: Box<dyn Fn() -> bool + Send + Sync>, content: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
+        let condition = Memo::new(move |_| condition());
+        (move || condition.get().then(|| untrack(&content))).into_any()
+    }
+    build(Box::new(condition), Box::new(move || content().into_any()))
 }
 
 /// A list whose entries go to their target or run their query. With `has_bars`, counts are drawn as bars.
