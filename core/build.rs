@@ -1,4 +1,4 @@
-//! Joins the dialect rules into one text, so that adding a dialect is adding a file.
+//! Joins the dialect rules, so that adding a dialect is adding a file. `dialects/table.rs` describes the result.
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -21,5 +21,19 @@ fn main() -> Result<(), Box<dyn Error>> {
             joined.push_str(line.trim());
         }
     }
-    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("all.rules"), joined.trim_start())?)
+    let (mut names, mut bodies, mut previous) = (String::new(), String::new(), "");
+    for rule in joined.trim_start().lines() {
+        let (own_names, body) = rule.split_once(" ;").ok_or(format!("this rule has no ` ;`: {rule}"))?;
+        for name in own_names.split_ascii_whitespace() {
+            let shared = name.bytes().zip(previous.bytes()).take_while(|(a, b)| a == b).take(64).count();
+            names.extend([char::from(b'0' + shared as u8).to_string().as_str(), &name[shared..], " "]);
+            previous = name;
+        }
+        names.pop();
+        names.push('\n');
+        bodies.extend([body, "\n"]);
+    }
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("names.txt"), names)?;
+    Ok(fs::write(out.join("bodies.txt"), bodies)?)
 }

@@ -6,6 +6,7 @@ use std::io::{Read, Write};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
+use serde_tuple::{Deserialize_tuple, Serialize_tuple};
 use sha2::Digest;
 
 use crate::graph::{Focus, Options, View, split_function_key};
@@ -21,7 +22,7 @@ const FOCUSES: [(&str, Focus); 3] =
     [("matches", Focus::Matches), ("changes", Focus::Changes), ("around", Focus::Neighbourhood)];
 
 /// What is shown of a file.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize_tuple, Deserialize_tuple)]
 pub struct Bookmark {
     pub query: String,
     pub view: View,

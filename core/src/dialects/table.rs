@@ -9,8 +9,10 @@ use rustc_hash::FxHashMap;
 use super::Facts;
 use super::pattern::Pattern;
 
-/// The files of `rules/`, joined by the build script, with the generated one last.
-const RULES: &str = include_str!(concat!(env!("OUT_DIR"), "/all.rules"));
+/// The files of `rules/`, joined by the build script, with the generated ones last. Each has a line for each rule.
+/// So that they compress better, a name starts with `0` plus the number of bytes that it shares with the one before.
+const NAMES: &str = include_str!(concat!(env!("OUT_DIR"), "/names.txt"));
+const BODIES: &str = include_str!(concat!(env!("OUT_DIR"), "/bodies.txt"));
 
 #[derive(Default)]
 struct Table {
@@ -26,16 +28,17 @@ pub type Macros = FxHashMap<&'static str, (&'static str, &'static str)>;
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
-    for (names, rule) in RULES.lines().filter_map(|line| line.split_once(" ;")) {
-        if let Some(head) = names.strip_prefix('&') {
-            let (name, parameters) = head.trim_end_matches(')').split_once('(').unwrap_or((head, ""));
-            table.macros.insert(name, (parameters, rule));
-            continue;
-        }
-        for name in names.split_ascii_whitespace() {
-            match name.split_once('*') {
-                Some((head, tail)) => table.wildcards.entry(dialect(head)).or_default().push((head, tail, rule)),
-                None => table.by_name.entry(name).or_default().push(rule),
+    let mut name = "";
+    for (names, rule) in NAMES.lines().zip(BODIES.lines()) {
+        for short in names.split_ascii_whitespace() {
+            name = [&name[..usize::from(short.as_bytes()[0] - b'0')], &short[1..]].concat().leak();
+            if let Some(head) = name.strip_prefix('&') {
+                let (name, parameters) = head.trim_end_matches(')').split_once('(').unwrap_or((head, ""));
+                table.macros.insert(name, (parameters, rule));
+            } else if let Some((head, tail)) = name.split_once('*') {
+                table.wildcards.entry(dialect(head)).or_default().push((head, tail, rule));
+            } else {
+                table.by_name.entry(name).or_default().push(rule);
             }
         }
     }
@@ -106,6 +109,5 @@ mod tests {
         let errors: Vec<_> =
             names.iter().filter_map(|name| Some(format!("{name}: {}", compile(name).err()?))).collect();
         assert_eq!(errors, [""; 0]);
-        assert_eq!(RULES.lines().find(|line| !line.contains(" ;")), None, "a rule has no ` ;`");
     }
 }

@@ -38,7 +38,7 @@ pub struct Row {
 }
 
 /// A change to one op, which is followed through the dumps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
     pub dump: usize,
     pub change: Change,

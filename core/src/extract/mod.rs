@@ -10,7 +10,7 @@ use std::{error, fmt};
 
 use crate::ir::{Ir, Op, OpSet};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde_tuple::Serialize_tuple, serde_tuple::Deserialize_tuple)]
 pub struct Options {
     /// Of the new function.
     pub name: String,

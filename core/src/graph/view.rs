@@ -1,12 +1,13 @@
 //! What the user has chosen to see. Ops are named by their place in the text, so a view can be kept in a link.
 
 use serde::{Deserialize, Serialize};
+use serde_tuple::{Deserialize_tuple, Serialize_tuple};
 
 use crate::input::Position;
 use crate::ir::{Ir, Op};
 use crate::syntax::quote_symbol;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize_tuple, Deserialize_tuple)]
 pub struct View {
     /// A [`function_key`]; empty for the largest function.
     pub function: String,
@@ -31,7 +32,7 @@ pub enum Focus {
 }
 
 /// All are off by default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize_tuple, Deserialize_tuple)]
 pub struct Options {
     pub horizontal: bool,
     pub attributes: bool,

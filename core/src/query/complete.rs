@@ -9,7 +9,7 @@ use crate::sort::{sort_by_number, sort_by_text};
 
 const MAX_SUGGESTIONS: usize = 200;
 
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, serde_tuple::Serialize_tuple, serde_tuple::Deserialize_tuple)]
 pub struct Completion {
     /// A suggestion replaces the text from this byte to the cursor.
     pub start: usize,
@@ -18,7 +18,7 @@ pub struct Completion {
     pub signature: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde_tuple::Serialize_tuple, serde_tuple::Deserialize_tuple)]
 pub struct Suggestion {
     pub insert: String,
     pub label: String,
@@ -26,6 +26,7 @@ pub struct Suggestion {
 }
 
 /// `typed` is the text before the cursor; its matcher starts at `from`.
+#[inline(never)]
 pub fn complete(typed: &str, from: usize, ir: &Ir) -> Completion {
     let mut calls: Vec<(Option<&Matcher>, usize)> = Vec::new();
     let mut lexer = Lexer::new(typed, from);

@@ -40,7 +40,7 @@ pub struct Query {
 }
 
 /// A mistake in a query.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, serde_tuple::Serialize_tuple, serde_tuple::Deserialize_tuple)]
 pub struct QueryError {
     /// Bytes of the query's text.
     pub range: Range<usize>,

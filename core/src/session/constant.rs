@@ -9,6 +9,7 @@ const SHOWN_VALUES: usize = 48;
 const BINS: usize = 40;
 const MAX_NPY_BYTES: u64 = 1 << 30;
 
+#[inline(never)]
 pub fn statistics(op: Op<'_>) -> Option<Statistics> {
     let elements = Elements::of(op).filter(|_| op.operands().len() == 0)?;
     let (mut stored, mut zeros, mut nans, mut infinities) = (0_u64, 0, 0, 0);
@@ -63,6 +64,7 @@ pub fn statistics(op: Op<'_>) -> Option<Statistics> {
 }
 
 /// Types that NumPy lacks are widened to the next that it has.
+#[inline(never)]
 pub fn npy(op: Op<'_>) -> Result<Vec<u8>, String> {
     let elements = Elements::of(op).ok_or("The text does not hold this constant's values.")?;
     let parts = if elements.is_complex { 2 } else { 1 };

@@ -177,6 +177,7 @@ fn value_details(value: Value<'_>) -> Details {
 }
 
 impl Session {
+    #[inline(never)]
     pub(super) fn details(&self, target: Target) -> Option<Details> {
         let (mut details, dump, id) = match target {
             Target::Op(id) | Target::Function(id) => (op_details(self.state.ir.op(id)), self.state.index, id),
@@ -202,7 +203,8 @@ impl Session {
         }
         if let Some(timeline) = &self.timeline {
             let event = |event: crate::diff::Event| {
-                let label = format!("{:?} by {}", event.change, timeline.rows()[event.dump].pass);
+                let change = ["Unchanged", "Inserted", "Modified", "Erased"][event.change as usize];
+                let label = format!("{change} by {}", timeline.rows()[event.dump].pass);
                 Entry::new(label, format!("dump {}", event.dump + 1)).to(Target::Dump(event.dump))
             };
             details.sections.extend(named([(

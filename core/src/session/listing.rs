@@ -14,6 +14,7 @@ const MAX_PAIRS: usize = 1500;
 /// Unchanged ops that are shown around each change.
 const CONTEXT: usize = 3;
 
+#[inline(never)]
 pub fn lines(ir: &Ir, first: u32, count: u32, answer: Option<&Answer>) -> Vec<Line> {
     let source = ir.source();
     let line = |number: u32| {
@@ -73,6 +74,7 @@ fn highlight(line: &str) -> Vec<(String, String)> {
     pieces
 }
 
+#[inline(never)]
 pub fn side_by_side(diff: &Diff, function: Op<'_>) -> Vec<LinePair> {
     let before = diff.scopes.iter().find(|(scope, _)| *scope == function.id).map(|(_, old)| old);
     let is_here = |old: &crate::diff::OpIn| {

@@ -1,6 +1,7 @@
 //! What passes between the page and the worker.
 
 use serde::{Deserialize, Serialize};
+use serde_tuple::{Deserialize_tuple, Serialize_tuple};
 
 use crate::diff::{Change, Row};
 use crate::extract::{self, Extraction};
@@ -9,10 +10,12 @@ use crate::link::Bookmark;
 use crate::query::{Completion, QueryError};
 
 macro_rules! messages {
-    ($($item:item)*) => { $(#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)] $item)* };
+    ($write:ident, $read:ident; $($item:item)*) => { $(#[derive(Clone, Debug, PartialEq, $write, $read)] $item)* };
 }
 
 messages! {
+    Serialize, Deserialize;
+
     pub enum Request {
         Show(Bookmark, Action),
         /// With the text before the cursor.
@@ -83,6 +86,11 @@ messages! {
         /// Under a focus, adds an op's neighbours.
         Grow(OpId),
     }
+}
+
+// As lists, these take less code and less time than with the names of their fields.
+messages! {
+    Serialize_tuple, Deserialize_tuple;
 
     pub struct Shown {
         /// As it now is.

@@ -129,6 +129,7 @@ impl Session {
         self.picture.as_ref().map(|(view, _)| view.find_function(&self.state.ir))
     }
 
+    #[inline(never)]
     fn show(&mut self, mut bookmark: Bookmark, action: Action, marks: &mut Vec<u8>) -> Result<Shown, String> {
         let document = self.load_dump(&mut bookmark, action)?;
         let state = Rc::clone(&self.state);
@@ -184,6 +185,7 @@ impl Session {
     }
 
     /// Returns a description of the IR if it is not the one that was last shown.
+    #[inline(never)]
     fn load_dump(&mut self, bookmark: &mut Bookmark, action: Action) -> Result<Option<Document>, String> {
         if let Action::Reveal(Target::Dump(index)) = action {
             bookmark.dump = Some(index);
@@ -251,6 +253,7 @@ impl Session {
     }
 
     /// Returns whether there is a new scene.
+    #[inline(never)]
     fn lay_out(&mut self, view: &mut View, is_stale: bool) -> bool {
         let function = view.find_function(&self.state.ir);
         view.function = function_key(function);

@@ -83,6 +83,7 @@ fn with_remainder(entries: impl Iterator<Item = Entry>, total: usize) -> Vec<Ent
 }
 
 /// Modules, functions and globals whose name or kind holds `filter`, with the modules around them.
+#[inline(never)]
 pub fn outline(ir: &Ir, filter: &str) -> Vec<Entry> {
     let filter = filter.to_ascii_lowercase();
     let is_listed = |op: &Op<'_>| {
@@ -115,6 +116,7 @@ pub fn outline(ir: &Ir, filter: &str) -> Vec<Entry> {
 }
 
 /// Op counts by dialect, and within each by name.
+#[inline(never)]
 pub fn census(ir: &Ir, function: Option<Op<'_>>) -> Vec<Entry> {
     let mut dialects: FxHashMap<&str, Vec<(Op<'_>, usize)>> = FxHashMap::default();
     let ops = ir.ops().filter(|&op| function.is_none_or(|function| function.contains(op)));
@@ -148,6 +150,7 @@ pub fn census(ir: &Ir, function: Option<Op<'_>>) -> Vec<Entry> {
 }
 
 /// The page of matches that holds the current one.
+#[inline(never)]
 pub fn results(ir: &Ir, answer: &Answer) -> Vec<Entry> {
     let page = &answer.order[answer.current / MAX_LISTED * MAX_LISTED..];
     let entry = |op: Op<'_>| {

@@ -60,6 +60,7 @@ impl Tally {
 }
 
 /// `target` lists the legal dialects, and op names that are the exception to their dialect.
+#[inline(never)]
 pub fn lowering(timeline: &Timeline, target: &[String], shown: usize) -> Lowering {
     let dialect = |name: &str| name.split_once('.').map_or("(none)", |(dialect, _)| dialect).to_owned();
     let is_illegal = |name: &str| {

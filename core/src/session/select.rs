@@ -98,6 +98,7 @@ pub fn carry_over(
 
 impl Session {
     /// Updates the selection and the function. Returns the op to bring into view.
+    #[inline(never)]
     pub(super) fn apply<'a>(&mut self, action: Action, bookmark: &mut Bookmark, ir: &'a Ir) -> Option<Op<'a>> {
         let kept = find(ir, &bookmark.selection);
         let op = |id: OpId| ir.ops().nth(id.index());

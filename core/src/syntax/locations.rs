@@ -8,7 +8,7 @@ use crate::ir::Op;
 /// Locations share parts through aliases, so a full expansion can be exponential.
 const MAX_PARTS: usize = 256;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Frame {
     /// A name that the producer gave, such as `jit(f)/layer1/add`; may be empty.
     pub name: String,

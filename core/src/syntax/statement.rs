@@ -199,7 +199,10 @@ impl<'a> Reader<'a> {
             }
             (Kind::Junk, b'"') => self.problem(token.span, "this string is not closed".into()),
             (Kind::Junk, _) if self.tokens.last().is_none_or(|last| last.kind != Kind::Junk) => {
-                self.problem(token.span, format!("unexpected character {:?}", &self.text[token.span]));
+                self.problem(
+                    token.span,
+                    format!("unexpected character \"{}\"", self.text[token.span].escape_default()),
+                );
             }
             _ => {}
         }

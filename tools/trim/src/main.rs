@@ -2,10 +2,10 @@
 //! smaller to download, and writes them into another. The module must have its names, and a data segment for each
 //! symbol. `wasm-opt` must be on the path.
 
+mod code;
 mod data;
 mod interface;
 mod order;
-mod panics;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -14,13 +14,17 @@ use std::{env, fs};
 use anyhow::{Result, bail, ensure};
 use walrus::Module;
 
-const WASM_OPT: [&str; 8] = [
+const WASM_OPT: [&str; 12] = [
     // A browser compiles each function on first use, and takes long over large ones.
     "--one-caller-inline-max-function-size=30",
     // Functions that are alike cost less to compress than to merge.
     "--skip-pass=merge-similar-functions",
     "--low-memory-unused",
     "--zero-filled-memory",
+    "-Oz",
+    "--flatten",
+    "--rereloop",
+    "-Oz",
     "-Oz",
     "--reorder-functions-by-name",
     "--strip-debug",
@@ -33,7 +37,8 @@ fn main() -> Result<()> {
     };
     let bytes = fs::read(from.join("mlirscope_bg.wasm"))?;
     let mut module = Module::from_buffer(&bytes)?;
-    panics::make_panics_trap(&mut module);
+    code::make_panics_trap(&mut module);
+    code::drop_unused_methods(&mut module);
     data::merge_used_data(&mut module)?;
     order::name_in_order(&mut module, &bytes);
     let script = interface::shorten(&mut module, fs::read_to_string(from.join("mlirscope.js"))?);
@@ -45,5 +50,6 @@ fn main() -> Result<()> {
     let status = Command::new("wasm-opt").args(WASM_OPT).arg(&trimmed).arg("-o").arg(&optimised).status()?;
     ensure!(status.success(), "wasm-opt failed");
     let deflated = fs::File::create(to.join("mlirscope.bin"))?;
-    Ok(zopfli::compress(zopfli::Options::default(), zopfli::Format::Zlib, fs::File::open(optimised)?, deflated)?)
+    let options = zopfli::Options { maximum_block_splits: 200, ..Default::default() };
+    Ok(zopfli::compress(options, zopfli::Format::Zlib, fs::File::open(optimised)?, deflated)?)
 }

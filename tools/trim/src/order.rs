@@ -8,8 +8,8 @@ use wasmparser::{Parser, Payload};
 /// Functions are alike by the runs of this many bytes that they share.
 const RUN_BYTES: usize = 6;
 /// A run that more functions have than this says nothing.
-const MAX_HOLDERS: usize = 200;
-const WINDOW_BYTES: usize = 12_000;
+const MAX_HOLDERS: usize = 1000;
+const WINDOW_BYTES: usize = 24_000;
 
 /// Puts a number before each function's name, so that sorting by name gives the order.
 pub fn name_in_order(module: &mut Module, file: &[u8]) {
@@ -36,12 +36,16 @@ fn greedy_order(bodies: &[&[u8]]) -> Vec<usize> {
             let Some((all, in_window)) = holders.get_mut(run) else { continue };
             let change = (*in_window + by).signum() - in_window.signum();
             *in_window += by;
-            all.iter().for_each(|&other| shared[other] += change * (1 << 20) / all.len() as i64);
+            if change != 0 {
+                // A rare run counts for more.
+                let weight = (1 << 20) / all.len().isqrt() as i64;
+                all.iter().for_each(|&other| shared[other] += change * weight);
+            }
         }
     };
     let (mut shared, mut left) = (vec![0; bodies.len()], Vec::from_iter(0..bodies.len()));
     let (mut order, mut window) = (Vec::new(), VecDeque::new());
-    while let Some(best) = (0..left.len()).max_by_key(|&at| shared[left[at]] / (bodies[left[at]].len() as i64 + 30)) {
+    while let Some(best) = (0..left.len()).max_by_key(|&at| shared[left[at]] / (bodies[left[at]].len() as i64 + 200)) {
         let body = left.swap_remove(best);
         order.push(body);
         while window.iter().map(|&old: &usize| bodies[old].len()).sum::<usize>() > WINDOW_BYTES {
