@@ -9,7 +9,7 @@ mod svg;
 mod text;
 mod theme;
 
-pub use buffers::Buffers;
+pub use buffers::Buffer;
 use bytemuck::{Pod, Zeroable};
 pub use index::{Finder, Runs};
 pub use svg::to_svg;

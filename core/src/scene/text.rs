@@ -44,7 +44,7 @@ impl Font {
 
 #[derive(Default)]
 pub struct Texts {
-    pub(super) all: String,
+    pub(super) all: Vec<u8>,
     pub(super) ends: Vec<u32>,
 }
 
@@ -52,7 +52,8 @@ impl Texts {
     /// Empty for [`NONE`](super::NONE).
     pub fn get(&self, id: u32) -> &str {
         let Some(&end) = self.ends.get(id as usize) else { return "" };
-        &self.all[id.checked_sub(1).map_or(0, |before| self.ends[before as usize] as usize)..end as usize]
+        let start = id.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        str::from_utf8(&self.all[start as usize..end as usize]).unwrap_or_default()
     }
 }
 
@@ -118,7 +119,7 @@ impl TextInterner {
     pub fn finish(&self) -> Texts {
         let mut texts = Texts::default();
         for (_, text) in &self.strings {
-            texts.all += text;
+            texts.all.extend_from_slice(text.as_bytes());
             texts.ends.push(texts.all.len() as u32);
         }
         texts

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use futures_channel::oneshot;
-use js_sys::{Array, ArrayBuffer, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Date, Uint8Array};
 use leptos::prelude::{ArcRwSignal, Set};
-use mlirscope_core::scene::{Buffers, Scene};
+use mlirscope_core::scene::Scene;
 use mlirscope_core::session::Reply;
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, File, MessageEvent, Worker, WorkerOptions, WorkerType};
@@ -15,8 +15,10 @@ use web_sys::{Event, File, MessageEvent, Worker, WorkerOptions, WorkerType};
 use super::{Answer, Call};
 use crate::browser::{callback, sleep};
 
-/// About a frame of copying.
-const BYTES_BETWEEN_PAUSES: usize = 14 << 20;
+/// A large scene is copied for this long at a time, so that the page stays alive.
+const COPYING_MS: f64 = 15.0;
+const MAX_SPARE_BYTES: u32 = 32 << 20;
+const PIECE_BYTES: usize = 1 << 18;
 
 pub struct Response {
     pub reply: Reply,
@@ -32,7 +34,13 @@ pub enum Failure {
     Cancelled,
 }
 
-type Waiting = Rc<RefCell<VecDeque<oneshot::Sender<Result<(Reply, Array), Failure>>>>>;
+struct Delivery {
+    reply: Reply,
+    buffer: ArrayBuffer,
+    lengths: Vec<u32>,
+}
+
+type Waiting = Rc<RefCell<VecDeque<oneshot::Sender<Result<Delivery, Failure>>>>>;
 
 pub struct Client {
     url: String,
@@ -57,9 +65,10 @@ impl Client {
             let message: Array = event.data().unchecked_into();
             let result = match serde_wasm_bindgen::from_value(message.get(0)) {
                 Ok(Answer::Progress(text)) => return status.set(text),
-                Ok(Answer::Done(result)) => {
-                    result.map(|reply| (reply, message.get(1).unchecked_into())).map_err(Failure::Refused)
+                Ok(Answer::Done(Ok(reply), lengths)) => {
+                    Ok(Delivery { reply, buffer: message.get(1).unchecked_into(), lengths })
                 }
+                Ok(Answer::Done(Err(message), _)) => Err(Failure::Refused(message)),
                 Err(_) => Err(Failure::Crashed),
             };
             settle(&queue, result);
@@ -90,39 +99,35 @@ impl Client {
         if message.is_ok_and(|message| self.worker.post_message(&message).is_ok()) {
             self.waiting.borrow_mut().push_back(sender);
         }
-        receive(receiver)
+        receive(receiver, self.worker.clone())
     }
 }
 
-fn settle(waiting: &Waiting, result: Result<(Reply, Array), Failure>) {
+fn settle(waiting: &Waiting, result: Result<Delivery, Failure>) {
     let Some(first) = waiting.borrow_mut().pop_front() else { return };
     _ = first.send(result);
 }
 
-async fn receive(answer: oneshot::Receiver<Result<(Reply, Array), Failure>>) -> Result<Response, Failure> {
-    let (reply, buffers) = answer.await.unwrap_or(Err(Failure::Cancelled))?;
-    let bytes = Uint8Array::new(&buffers.shift()).to_vec();
-    let scene = Scene::from_buffers(&mut Received { buffers, since_pause: 0 }).await;
-    Ok(Response { reply, bytes, scene })
-}
-
-struct Received {
-    buffers: Array,
-    since_pause: usize,
-}
-
-impl Buffers for Received {
-    fn length(&self, index: usize) -> Option<usize> {
-        Some(self.buffers.get(index as u32).dyn_into::<ArrayBuffer>().ok()?.byte_length() as usize)
-    }
-
-    async fn copy(&mut self, index: usize, offset: usize, piece: &mut [u8]) {
-        let buffer = self.buffers.get(index as u32);
-        Uint8Array::new_with_byte_offset_and_length(&buffer, offset as u32, piece.len() as u32).copy_to(piece);
-        self.since_pause += piece.len();
-        if self.since_pause > BYTES_BETWEEN_PAUSES {
-            self.since_pause = 0;
-            sleep(0).await;
+async fn receive(answer: oneshot::Receiver<Result<Delivery, Failure>>, worker: Worker) -> Result<Response, Failure> {
+    let Delivery { reply, buffer, lengths } = answer.await.unwrap_or(Err(Failure::Cancelled))?;
+    let (mut bytes, mut scene) = (Vec::new(), (lengths.len() > 1).then(Scene::default));
+    let mut targets = scene.as_mut().map(Scene::buffers_to_fill).unwrap_or_default();
+    targets.insert(0, &mut bytes);
+    let (mut at, mut next_pause) = (0, Date::now() + COPYING_MS);
+    for (target, length) in targets.into_iter().zip(lengths) {
+        let end = at + length;
+        while at < end {
+            let piece = target.grow(length as usize, PIECE_BYTES);
+            Uint8Array::new_with_byte_offset_and_length(&buffer, at, piece.len() as u32).copy_to(piece);
+            at += piece.len() as u32;
+            if Date::now() > next_pause {
+                sleep(0).await;
+                next_pause = Date::now() + COPYING_MS;
+            }
         }
     }
+    if scene.is_some() && buffer.byte_length() <= MAX_SPARE_BYTES {
+        _ = worker.post_message_with_transfer(&buffer, &Array::of1(&buffer));
+    }
+    Ok(Response { reply, bytes, scene })
 }

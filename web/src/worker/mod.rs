@@ -1,7 +1,8 @@
 //! Both ends of the channel to the worker.
 //!
-//! A message to it is `[call, files]`. One from it is `[answer, buffers]`: the first buffer is the reply's bulk
-//! data, and any others are a scene. Calls are answered in order.
+//! A message to it is `[call, files]`. One from it is `[answer, buffer]`: the buffer holds the reply's bulk data and
+//! then any scene. Calls are answered in order. The page gives the buffer back, as filling a new one takes several
+//! times as long.
 
 mod client;
 mod server;
@@ -26,7 +27,8 @@ pub enum Call {
 #[derive(Serialize, Deserialize)]
 enum Answer {
     Progress(String),
-    Done(Result<Reply, String>),
+    /// With the lengths of the parts of the buffer.
+    Done(Result<Reply, String>, Vec<u32>),
 }
 
 /// What opening says when the hash differs.

@@ -1,8 +1,9 @@
 //! The worker's end: reads files and passes requests to the session.
 
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Uint8Array};
 use mlirscope_core::input::{MAX_TEXT_BYTES, Refusal};
 use mlirscope_core::link;
+use mlirscope_core::scene::Scene;
 use mlirscope_core::session::{Action, Reply, Request, Session};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageEvent};
@@ -21,9 +22,12 @@ fn warm_up() -> Result<Reply, String> {
 
 pub fn serve() {
     _ = warm_up();
-    let mut session = None;
+    let (mut session, mut spare) = (None, None);
     scope().set_onmessage(Some(&crate::browser::callback(move |event: MessageEvent| {
-        let message: Array = event.data().unchecked_into();
+        let message: Array = match event.data().dyn_into::<ArrayBuffer>() {
+            Ok(buffer) => return spare = Some(buffer),
+            Err(message) => message.unchecked_into(),
+        };
         let files: Vec<File> = Array::from(&message.get(1)).iter().map(JsCast::unchecked_into).collect();
         let mut bytes = Vec::new();
         let call =
@@ -31,25 +35,37 @@ pub fn serve() {
         let result = call.and_then(|call| handle(call, &files, &mut session, &mut bytes));
         let has_scene = matches!(&result, Ok(Reply::Shown(shown)) if shown.has_scene);
         let scene = session.as_ref().and_then(Session::scene).filter(|_| has_scene);
-        send(
-            &Answer::Done(result),
-            &[vec![&bytes[..]], scene.map(|scene| scene.as_buffers()).unwrap_or_default()].concat(),
-        );
+        let mut parts = scene.map(Scene::as_buffers).unwrap_or_default();
+        parts.insert(0, &bytes);
+        let lengths = parts.iter().map(|part| part.len() as u32).collect();
+        send(&Answer::Done(result, lengths), &join(&parts, spare.take_if(|_| has_scene)));
     })));
+}
+
+fn join(parts: &[&[u8]], spare: Option<ArrayBuffer>) -> ArrayBuffer {
+    let length = parts.iter().map(|part| part.len() as u32).sum();
+    // With some room, the next scene is likely to fit too.
+    let buffer =
+        spare.filter(|spare| spare.byte_length() >= length).unwrap_or_else(|| ArrayBuffer::new(length + length / 8));
+    let mut at = 0;
+    for part in parts {
+        Uint8Array::new_with_byte_offset_and_length(&buffer, at, part.len() as u32).copy_from(part);
+        at += part.len() as u32;
+    }
+    buffer
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
-fn send(answer: &Answer, buffers: &[&[u8]]) {
-    let buffers: Array = buffers.iter().map(|&bytes| Uint8Array::from(bytes).buffer()).collect();
+fn send(answer: &Answer, buffer: &ArrayBuffer) {
     let answer = serde_wasm_bindgen::to_value(answer).unwrap_throw();
-    scope().post_message_with_transfer(&Array::of2(&answer, &buffers), &buffers).unwrap_throw();
+    scope().post_message_with_transfer(&Array::of2(&answer, buffer), &Array::of1(buffer)).unwrap_throw();
 }
 
 fn progress(text: String) {
-    send(&Answer::Progress(text), &[]);
+    send(&Answer::Progress(text), &ArrayBuffer::new(0));
 }
 
 fn handle(call: Call, files: &[File], session: &mut Option<Session>, bytes: &mut Vec<u8>) -> Result<Reply, String> {
