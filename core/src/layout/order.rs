@@ -8,6 +8,8 @@ use crate::sort::sort_by_number;
 /// Sweeps stop when this many slots have been moved in all, or after `MAX_SWEEPS`.
 const SWEEP_BUDGET: usize = 300_000;
 const MAX_SWEEPS: usize = 12;
+/// They also stop after this many that gain nothing.
+const PATIENCE: usize = 4;
 /// Positions are scaled by this, so that ports can break ties within one.
 const FINE: i64 = 1 << 16;
 
@@ -23,9 +25,9 @@ pub fn order_layers(level: &Level, tracks: &Tracks) -> Layers {
     let mut layers = first_order(level, tracks);
     let layer_count = layers.slots.key_count() as u32;
     let mut best = (crossings(&layers, tracks), layers.positions.clone());
-    let mut keyed = Vec::new();
+    let (mut keyed, mut last_gain) = (Vec::new(), 0);
     for sweep in 0..(SWEEP_BUDGET / level.slots.len().max(1)).clamp(2, MAX_SWEEPS) {
-        if best.0 == 0 {
+        if best.0 == 0 || sweep >= last_gain + PATIENCE {
             break;
         }
         let is_downward = sweep % 2 == 0;
@@ -38,7 +40,7 @@ pub fn order_layers(level: &Level, tracks: &Tracks) -> Layers {
         if let fewer = crossings(&layers, tracks)
             && fewer < best.0
         {
-            best = (fewer, layers.positions.clone());
+            (best, last_gain) = ((fewer, layers.positions.clone()), sweep + 1);
         }
     }
     layers.positions = best.1;

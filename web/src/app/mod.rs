@@ -133,6 +133,9 @@ impl App {
             recent: StoredValue::new_local(VecDeque::new()),
         );
         let app = Self(Box::leak(Box::new(state)));
+        if window().location().hash().unwrap_or_default().is_empty() {
+            leptos::task::spawn_local(async move { _ = app.call(Call::WarmUp, &[]).await });
+        }
         app.follow_address();
         app.count_over_time();
         app

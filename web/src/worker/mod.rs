@@ -6,6 +6,7 @@
 
 mod client;
 mod server;
+mod warm_up;
 
 pub use client::{Client, Failure, Response};
 use mlirscope_core::session::{Reply, Request};
@@ -22,6 +23,7 @@ pub enum Call {
     /// Puts the SHA-256 of the file that comes with the call into the bulk data.
     Hash,
     Ask(Request),
+    WarmUp,
 }
 
 #[derive(Serialize, Deserialize)]

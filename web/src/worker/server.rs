@@ -1,10 +1,11 @@
 //! The worker's end: reads files and passes requests to the session.
 
+use bytemuck::try_zeroed_vec;
 use js_sys::{Array, ArrayBuffer, Uint8Array};
 use mlirscope_core::input::{MAX_TEXT_BYTES, Refusal};
 use mlirscope_core::link;
 use mlirscope_core::scene::Scene;
-use mlirscope_core::session::{Action, Reply, Request, Session};
+use mlirscope_core::session::{Reply, Session};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageEvent};
 
@@ -13,15 +14,7 @@ use super::{Answer, Call, OTHER_FILE};
 /// A file is read in pieces, so that it is never in memory twice.
 const PIECE_BYTES: usize = 16 << 20;
 
-/// Runs the main path once while the user is still choosing a file, as a browser compiles each function on first use.
-fn warm_up() -> Result<Reply, String> {
-    let example = include_bytes!("../../../assets/examples/network.mlir");
-    let bookmark = link::Bookmark { query: "getAllDefinitions(isConstantOp(), 1)".into(), ..Default::default() };
-    Session::open(vec![(String::new(), example.into())])?.handle(Request::Show(bookmark, Action::Run), &mut Vec::new())
-}
-
 pub fn serve() {
-    _ = warm_up();
     let (mut session, mut spare) = (None, None);
     scope().set_onmessage(Some(&crate::browser::callback(move |event: MessageEvent| {
         let message: Array = match event.data().dyn_into::<ArrayBuffer>() {
@@ -71,6 +64,7 @@ fn progress(text: String) {
 fn handle(call: Call, files: &[File], session: &mut Option<Session>, bytes: &mut Vec<u8>) -> Result<Reply, String> {
     match call {
         Call::Ask(request) => return session.as_mut().ok_or("No file is open.")?.handle(request, bytes),
+        Call::WarmUp => super::warm_up::warm_up(),
         Call::Unpack(packed) => *bytes = link::unpack(&packed)?,
         Call::Hash => *bytes = link::sha256(&read(files.first().ok_or("No file is open.")?)?).into(),
         Call::Open(sha256, request) => {
@@ -93,10 +87,10 @@ fn read(file: &File) -> Result<Vec<u8>, String> {
         return Err(format!("{}: {}.", file.name(), Refusal::TooLarge));
     }
     let size = file.size() as usize;
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(size).map_err(|_| format!("There is not enough memory to read {}.", file.name()))?;
-    while bytes.len() < size {
-        let start = bytes.len();
+    let mut bytes =
+        try_zeroed_vec(size).map_err(|()| format!("There is not enough memory to read {}.", file.name()))?;
+    for (index, place) in bytes.chunks_mut(PIECE_BYTES).enumerate() {
+        let start = index * PIECE_BYTES;
         if size > PIECE_BYTES {
             progress(format!("Reading, {}%", start / (size / 100)));
         }
@@ -106,10 +100,9 @@ fn read(file: &File) -> Result<Vec<u8>, String> {
             .ok()
             .map(|piece| Uint8Array::new(&piece));
         let piece = piece
-            .filter(|piece| piece.length() > 0)
+            .filter(|piece| piece.length() as usize == place.len())
             .ok_or(format!("{} cannot be read. Has it been moved or changed?", file.name()))?;
-        bytes.resize(start + piece.length() as usize, 0);
-        piece.copy_to(&mut bytes[start..]);
+        piece.copy_to(place);
     }
     Ok(bytes)
 }
