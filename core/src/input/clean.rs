@@ -15,6 +15,15 @@ pub struct Cut {
     pub total: u32,
 }
 
+/// Whether [`clean`] would leave the text as it is, which is far quicker to tell.
+pub fn is_clean(text: &str, line_starts: &[u32]) -> bool {
+    let is_stamped = |&start: &u32| match &text.as_bytes()[start as usize..] {
+        [b' ' | b'%', ..] => false,
+        mut line => timestamp(&mut line).is_ok(),
+    };
+    line_starts.len() > 1 && memchr::memchr(b'\x1b', text.as_bytes()).is_none() && !line_starts.iter().any(is_stamped)
+}
+
 pub fn clean(mut text: String) -> (String, Vec<Cut>) {
     // Where there are line feeds, a lone carriage return is a progress bar's and ends no line.
     if !text.contains('\n') && text.contains('\r') {

@@ -78,8 +78,12 @@ impl Source {
             let (name, documents) = (name.into(), vec![whole]);
             return Ok(Self { name, text, line_starts, cuts: vec![], documents, diagnostics: vec![], weights });
         }
-        let (text, cuts) = clean::clean(decode(bytes));
-        let line_starts = line_starts(&text)?;
+        let (mut text, mut cuts) = (decode(bytes), Vec::new());
+        let mut line_starts = line_starts(&text)?;
+        if !clean::is_clean(&text, &line_starts) {
+            (text, cuts) = clean::clean(text);
+            line_starts = self::line_starts(&text)?;
+        }
         let (documents, diagnostics) = documents::split(&text, &line_starts);
         Ok(Self { name: name.into(), text, line_starts, cuts, documents, diagnostics, weights: Weights::default() })
     }

@@ -55,6 +55,10 @@ impl Links {
         self.edges.key_count()
     }
 
+    pub fn has_junctions(&self) -> bool {
+        self.node_count() > self.op_count as usize
+    }
+
     pub fn has_copies(&self) -> bool {
         self.node_count() > self.width as usize
     }

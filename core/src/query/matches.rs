@@ -3,6 +3,7 @@
 
 use super::slice::{Search, Slice};
 use crate::ir::{Ir, OpId, OpSet};
+use crate::sort::{pair, sort_by_number};
 
 pub struct Matches {
     /// The roots whose group is just themselves.
@@ -80,9 +81,11 @@ impl Matches {
 
     /// The groups, by root in post-order. Each is worked out when it is asked for.
     pub fn groups<'a>(&'a self, ir: &'a Ir) -> impl Iterator<Item = Group> {
-        let roots = self.roots();
+        let mut roots = Vec::from_iter(self.roots().iter());
+        // An op comes after its last descendant, and so do the ops around it that end there too.
+        sort_by_number(&mut roots, |&root| pair((root.index() + ir.op(root).subtree().len()) as u32, !root.0));
         let mut search = Search::default();
-        ir.post_order().map(|op| op.id).filter(move |&op| roots.contains(op)).map(move |root| {
+        roots.into_iter().map(move |root| {
             let slice = self.slices.iter().find(|(roots, _)| roots.contains(root));
             Group { root, ops: slice.map_or_else(|| vec![root], |(_, slice)| slice.group(root, &mut search)) }
         })

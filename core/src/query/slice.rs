@@ -115,6 +115,11 @@ impl Slice {
 
     /// A root matches only if its slice holds another op.
     pub fn drop_barren_roots(&self, roots: &mut OpSet) {
+        if !self.links.has_junctions() {
+            let edges = self.links.edges(self.is_mirrored);
+            let leads_on = |root: u32| edges.of(root).iter().any(|&next| next != root && !self.is_barred(next));
+            return roots.retain(|root| self.depth > 0 && !self.is_barred(root.0) && leads_on(root.0));
+        }
         let mut all = roots.emptied();
         self.links.ops().for_each(|op| _ = all.insert(op));
         let one_step = Self { depth: self.depth.min(1), keep: None, ..self.clone() };

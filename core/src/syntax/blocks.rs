@@ -1,7 +1,6 @@
 //! Blocks: their headers, their arguments, and the terminators that the text leaves out.
 
-use super::boundary;
-use super::lexer::{self, Kind};
+use super::lexer::Kind;
 use super::reader::{Parent, Reader};
 use crate::Span;
 use crate::dialects::Trait;
@@ -35,9 +34,7 @@ impl Reader<'_> {
 
     /// block-header ::= label (`(` (value `:` type location?),* `)`)? `:`
     #[inline(never)]
-    pub fn block_header(&mut self, block: BlockId) {
-        let colon = self.text.len()
-            - boundary::after_block_header(self.rest()).map_or(0, |rest| lexer::after_trivia(rest).len());
+    pub fn block_header(&mut self, block: BlockId, colon: usize) {
         let label = self.next_token().span;
         self.scope.label(&self.text[label], block);
         self.ir.blocks[block.index()].label = label;

@@ -25,9 +25,12 @@ pub fn op_name<'a>(input: &mut &'a [u8]) -> Parsed<Name<'a>> {
 }
 
 /// result ::= `%` suffix (`:` digit+)?
-#[inline]
+#[inline(always)]
 pub fn result<'a>(input: &mut &'a [u8]) -> Parsed<(&'a [u8], Option<&'a [u8]>)> {
     let name = (b'%', suffix).take().parse_next(input)?;
+    if input.starts_with(b" =") {
+        return Ok((name, None));
+    }
     let Some(mut rest) = after_trivia(input).strip_prefix(b":").map(after_trivia) else { return Ok((name, None)) };
     Ok((name, digits(&mut rest).ok().inspect(|_| *input = rest)))
 }

@@ -104,7 +104,7 @@ fn rare_token(input: &mut &[u8]) -> Parsed<Kind> {
 }
 
 /// value ::= `%` suffix (`#` digit+)?
-#[inline]
+#[inline(always)]
 pub fn value(input: &mut &[u8]) -> Parsed<()> {
     *input = &input[1..];
     suffix(input)?;
@@ -135,7 +135,7 @@ fn run<'a>(input: &mut &'a [u8], belongs: impl Fn(u8) -> bool) -> Parsed<&'a [u8
 }
 
 /// suffix ::= digit+ | name
-#[inline]
+#[inline(always)]
 pub fn suffix(input: &mut &[u8]) -> Parsed<()> {
     digits(input).map(drop).or_else(|_| name(input))
 }
@@ -147,7 +147,7 @@ fn name(input: &mut &[u8]) -> Parsed<()> {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 pub fn digits<'a>(input: &mut &'a [u8]) -> Parsed<&'a [u8]> {
     run(input, |byte| byte.is_ascii_digit())
 }
@@ -202,10 +202,16 @@ pub fn trivia_length(text: &[u8]) -> usize {
 
 /// The text after any blanks and comments.
 #[inline]
-pub fn after_trivia(mut text: &[u8]) -> &[u8] {
-    if let [b' ', b'!'..=b'.' | b'0'..=b'~', ..] = text {
-        return &text[1..];
+pub fn after_trivia(text: &[u8]) -> &[u8] {
+    match text {
+        [b'!'..=b'.' | b'0'..=b'~', ..] => text,
+        [b' ', b'!'..=b'.' | b'0'..=b'~', ..] => &text[1..],
+        _ => after_long_trivia(text),
     }
+}
+
+#[inline(never)]
+fn after_long_trivia(mut text: &[u8]) -> &[u8] {
     while let length @ 1.. = trivia_length(text) {
         text = &text[length..];
     }

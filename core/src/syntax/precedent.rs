@@ -94,7 +94,7 @@ impl Reader<'_> {
     fn own_line(&self) -> Option<Line> {
         let rest = self.rest();
         let length = memchr::memchr(b'\n', &rest[..rest.len().min(MAX_LINE_BYTES)])?;
-        let indent = rest[length + 1..].iter().take_while(|&&byte| byte == b' ').count();
+        let indent = rest[length + 1..].iter().position(|&byte| byte != b' ')?;
         let next = self.assignment_at(self.at + length + 1 + indent)?;
         let text = rest[..length].trim_ascii_end();
         let location = if text.ends_with(b")") { self.precedents.location.find(text) } else { None };
@@ -119,7 +119,7 @@ impl Reader<'_> {
         key.extend_from_slice(&(2 * result_count + usize::from(parent.is_root)).to_le_bytes());
         let end = line.location_at as usize;
         let mut rest = &self.text.as_bytes()[self.at..end];
-        while let Some(sign) = memchr::memchr(b'%', rest) {
+        while let Some(sign) = if rest.starts_with(b", %") { Some(2) } else { memchr::memchr(b'%', rest) } {
             key.extend_from_slice(&rest[..=sign]);
             rest = &rest[sign..];
             let start = end - rest.len();

@@ -205,7 +205,7 @@ impl<'a> Reader<'a> {
                     self.at += 1;
                     break;
                 }
-                Some(b'^') if boundary::after_block_header(rest).is_some() => {
+                Some(b'^') if let Some(after) = boundary::after_block_header(rest) => {
                     let is_unused = |block: &BlockId| {
                         let data = &self.ir.blocks[block.index()];
                         data.label.is_empty() && data.ops.start as usize == self.ir.ops.len()
@@ -214,7 +214,7 @@ impl<'a> Reader<'a> {
                         self.end_block(block, parent);
                         self.start_block(region, block)
                     });
-                    self.block_header(labelled);
+                    self.block_header(labelled, self.text.len() - lexer::after_trivia(after).len());
                     block = Some(labelled);
                 }
                 Some(b'#' | b'!') if parent.is_root && boundary::is_alias_definition(rest) => {
@@ -279,7 +279,7 @@ impl<'a> Reader<'a> {
         id
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.at..]
     }

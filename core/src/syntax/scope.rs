@@ -16,11 +16,19 @@ struct Binding {
     depth: u32,
 }
 
-/// Compilers number their values, so most names need no hashing. The others get a number when they are first defined.
+/// Compilers number their values, as `%7` and `%arg7`, so most names need no hashing. Each other name gets a number
+/// when it is first defined.
 #[derive(Clone, Copy)]
 struct Name {
-    is_spelled: bool,
+    series: Series,
     number: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Series {
+    Results,
+    Arguments,
+    Others,
 }
 
 struct PendingUse {
@@ -32,7 +40,8 @@ struct PendingUse {
 
 /// What to restore when a region closes.
 pub struct Frame {
-    undo: usize,
+    bound: usize,
+    hidden: usize,
     pending: usize,
     doubtful: usize,
     labels: usize,
@@ -42,10 +51,12 @@ pub struct Frame {
 
 #[derive(Default)]
 pub struct Scope<'a> {
-    /// By [`Name`]: the numbered ones, then the others.
-    bindings: [Vec<Binding>; 2],
+    /// By series and number.
+    bindings: [Vec<Binding>; 3],
     named: FxHashMap<&'a str, u32>,
-    undo: Vec<(Name, Binding)>,
+    /// The names that the open regions have bound, and the few bindings that those hide.
+    bound: Vec<Name>,
+    hidden: Vec<(Name, Binding)>,
     pending: Vec<PendingUse>,
     /// Names taken as region arguments only because they were not in scope.
     doubtful: Vec<Span>,
@@ -60,15 +71,21 @@ pub struct Scope<'a> {
 
 const MAX_NUMBERED: u32 = 1 << 22;
 
-#[inline]
-fn number_of(name: &str) -> Option<u32> {
-    let digits = &name.as_bytes()[1..];
-    if digits.len() > 7 || (digits.len() > 1 && digits[0] == b'0') {
+#[inline(always)]
+fn numbered(text: &str) -> Option<Name> {
+    let (series, digits) = match text.as_bytes() {
+        [_, b'a', b'r', b'g', digits @ ..] => (Series::Arguments, digits),
+        [_, digits @ ..] => (Series::Results, digits),
+        [] => return None,
+    };
+    if !(1..8).contains(&digits.len()) || (digits.len() > 1 && digits[0] == b'0') {
         return None;
     }
-    let number =
-        digits.iter().try_fold(0, |sum, digit| digit.is_ascii_digit().then(|| sum * 10 + u32::from(digit - b'0')));
-    number.filter(|&number| number < MAX_NUMBERED)
+    let mut number = 0;
+    for digit in digits {
+        number = number * 10 + u32::from(Some(digit.wrapping_sub(b'0')).filter(|&digit| digit < 10)?);
+    }
+    (number < MAX_NUMBERED).then_some(Name { series, number })
 }
 
 /// Splits `%x#1` into the name and the number.
@@ -81,34 +98,34 @@ fn split_use(text: &str) -> (&str, u32) {
 }
 
 impl<'a> Scope<'a> {
-    #[inline]
-    fn get(&self, text: &str) -> Option<Binding> {
-        match number_of(text) {
-            Some(number) => self.bindings[0].get(number as usize).copied(),
-            None => Some(self.bindings[1][*self.named.get(text)? as usize]),
-        }
-    }
-
     /// Returns the binding that is now hidden.
-    #[inline]
+    #[inline(always)]
     fn bind(&mut self, text: &'a str, binding: Binding) -> Binding {
-        let (number, next) = (number_of(text), self.named.len() as u32);
-        let name = Name {
-            is_spelled: number.is_none(),
-            number: number.unwrap_or_else(|| *self.named.entry(text).or_insert(next)),
-        };
-        let bindings = &mut self.bindings[usize::from(name.is_spelled)];
+        let next = self.named.len() as u32;
+        let name = numbered(text)
+            .unwrap_or_else(|| Name { series: Series::Others, number: *self.named.entry(text).or_insert(next) });
+        let bindings = &mut self.bindings[name.series as usize];
         while bindings.len() <= name.number as usize {
             bindings.push(Binding::default());
         }
         let hidden = std::mem::replace(&mut bindings[name.number as usize], binding);
-        self.undo.push((name, hidden));
+        self.bound.push(name);
+        if hidden.depth > 0 {
+            self.hidden.push((name, hidden));
+        }
         hidden
     }
 
     fn find(&self, text: &str, min_depth: u32) -> Option<ValueId> {
-        let (name, number) = split_use(text);
-        let binding = self.get(name)?;
+        let (name, number) = match numbered(text) {
+            Some(name) => (name, 0),
+            None => {
+                let (stem, number) = split_use(text);
+                let other = || Some(Name { series: Series::Others, number: *self.named.get(stem)? });
+                (numbered(stem).or_else(other)?, number)
+            }
+        };
+        let binding = self.bindings[name.series as usize].get(name.number as usize)?;
         (binding.depth >= min_depth && number < binding.count).then(|| ValueId(binding.first + number))
     }
 
@@ -135,7 +152,8 @@ impl<'a> Scope<'a> {
 
     pub fn open(&mut self, is_isolated: bool) -> Frame {
         let frame = Frame {
-            undo: self.undo.len(),
+            bound: self.bound.len(),
+            hidden: self.hidden.len(),
             pending: self.pending.len(),
             doubtful: self.doubtful.len(),
             labels: self.labels.len(),
@@ -214,8 +232,12 @@ impl Reader<'_> {
             self.scope.doubtful.truncate(frame.doubtful);
         }
         self.resolve_jumps(&frame);
-        for (name, hidden) in self.scope.undo.drain(frame.undo..).rev() {
-            self.scope.bindings[usize::from(name.is_spelled)][name.number as usize] = hidden;
+        let Scope { bindings, bound, hidden, depth, .. } = &mut self.scope;
+        for name in bound.drain(frame.bound..) {
+            bindings[name.series as usize][name.number as usize] = Binding::default();
+        }
+        for (name, outer) in hidden.drain(frame.hidden..).filter(|(_, outer)| outer.depth < *depth) {
+            bindings[name.series as usize][name.number as usize] = outer;
         }
         self.scope.depth -= 1;
         self.scope.barrier = frame.barrier;
