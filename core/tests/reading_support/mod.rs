@@ -17,7 +17,7 @@ pub fn check(input: impl AsRef<[u8]>, expected: &str) {
     assert!(actual == expected, "\n--- expected\n{expected}\n--- actual\n{actual}\n---");
 }
 
-fn describe(ir: &Ir) -> String {
+pub fn describe(ir: &Ir) -> String {
     let ops = ir.ops().filter(|op| op.parent().is_some() || !op.is_implicit()).map(describe_op);
     let problems = ir.problems().iter().map(|problem| {
         let at = ir.source().position(problem.span.start);
