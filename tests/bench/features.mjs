@@ -1,6 +1,6 @@
 // Times every feature, through the page and the command, on small, large and oddly shaped inputs.
 import { SHAPES } from './inputs.mjs';
-import { MLIRSCOPE, command, page, printTable, until, zoomFromAfar } from './measure.mjs';
+import { MLIRSCOPE, commands, page, printTable, until, zoomFromAfar } from './measure.mjs';
 
 const FILES = ['shlo-300', 'shlo-100k', ...Object.keys(SHAPES)];
 const SLICE = 'getAllDefinitions(hasOpNameLike("tanh"), 3)';
@@ -29,7 +29,7 @@ async function inPage(app, file) {
 }
 
 function inCommand(file, edited) {
-  const time = (words, input) => command([MLIRSCOPE, ...words], { runs: 3, input }).ms;
+  const time = (words, input) => commands([[MLIRSCOPE, ...words]], { runs: 3, input })[0].ms;
   return {
     'Predicate': time([file, '-c', 'm hasOpNameLike("tanh")']),
     'Slice': time([file, '-c', `m ${SLICE}`]),

@@ -7,16 +7,20 @@ import { App, ROOT, launch } from '../browser/app.mjs';
 export const MLIRSCOPE = path.join(ROOT, 'target/release/mlirscope');
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** The median time in ms and the peak memory in MB. */
-export function command(words, { runs = 5, input } = {}) {
-  const samples = Array.from({ length: runs }, () => {
-    const start = performance.now();
-    const { stderr, status } = spawnSync('/usr/bin/time', ['-f', '%M', ...words], { input, stdio: ['pipe', 'ignore', 'pipe'], encoding: 'utf8' });
-    // `diff` exits 1 when the files differ.
-    if (status !== 0 && !(words[1] === 'diff' && status === 1)) throw new Error(`${words.join(' ')}: ${stderr}`);
-    return [performance.now() - start, Number(stderr.trim().split('\n').at(-1)) / 1024];
-  });
-  return { ms: median(samples.map(([ms]) => ms)), mb: Math.max(...samples.map(([, mb]) => mb)) };
+function run(words, input) {
+  const start = performance.now();
+  const { stderr, status } = spawnSync(words[0], words.slice(1), { input, stdio: ['pipe', 'ignore', 'pipe'], encoding: 'utf8' });
+  // `diff` exits 1 when the files differ.
+  if (status !== 0 && !(words.includes('diff') && status === 1)) throw new Error(`${words.join(' ')}: ${stderr}`);
+  return { ms: performance.now() - start, stderr };
+}
+
+/** For each command, the median time in ms and the peak memory in MB. They take turns, as the machine's speed drifts. */
+export function commands(list, { runs = 9, input } = {}) {
+  const rounds = Array.from({ length: runs }, () => [['true'], ...list].map((words) => run(words, input).ms));
+  const [spawning, ...times] = rounds[0].map((_, index) => median(rounds.map((round) => round[index])));
+  const peak = (words) => Number(run(['/usr/bin/time', '-f', '%M', ...words], input).stderr.trim().split('\n').at(-1)) / 1024;
+  return list.map((words, index) => ({ ms: times[index] - spawning, mb: peak(words) }));
 }
 
 /** Runs `steps` in a fresh browser that has opened a small file. Adds the peak memory of its largest process. */
@@ -69,4 +73,18 @@ export async function zoomFromAfar(app) {
 export function printTable(title, header, rows) {
   const cell = (value) => (typeof value === 'number' ? value.toLocaleString('en', { maximumFractionDigits: value < 20 ? 1 : 0 }) : value ?? '');
   console.log(`\n### ${title}\n\n${[header, header.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n')}`);
+}
+
+/** The longest time in which the page could not react, while it does `action`. */
+export async function longestStall(app, action) {
+  await app.evaluate(() => {
+    window.stall = 0;
+    let last = performance.now();
+    setInterval(() => {
+      window.stall = Math.max(window.stall, performance.now() - last);
+      last = performance.now();
+    });
+  });
+  await action();
+  return app.evaluate('window.stall');
 }

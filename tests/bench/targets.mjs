@@ -3,17 +3,17 @@ import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { ROOT } from '../browser/app.mjs';
-import { MLIRSCOPE, command, median, page, printTable, zoomFromAfar } from './measure.mjs';
+import { MLIRSCOPE, commands, longestStall, median, page, printTable, zoomFromAfar } from './measure.mjs';
 
 const FRAME_MS = 1000 / 60;
-const RUNS = 3;
+const RUNS = 5;
 
 /** `timer` is the script that times both viewers; `netron` is the folder of Netron's files. */
 export async function targets(url, input, timer, netron) {
   const rows = [];
   const ms = (value) => `${Math.round(value).toLocaleString('en')} ms`;
   const atLeast = (work, ratio, target, detail) => rows.push([work, `${ratio.toFixed(1)}×`, `≥ ${target}×`, ratio >= target ? 'met' : '**missed**', detail]);
-  const atMost = (work, value, target, unit, detail) => rows.push([work, `${value.toFixed(value < 2 ? 2 : 1)}${unit}`, `≤ ${target}${unit}`, value <= target ? 'met' : '**missed**', detail]);
+  const atMost = (work, value, target, unit, detail) => rows.push([work, `${value.toFixed(value < 0.4 ? 3 : value < 2 ? 2 : 1)}${unit}`, `≤ ${target}${unit}`, value <= target ? 'met' : '**missed**', detail]);
   const time = (name, ...options) => JSON.parse(execFileSync('node', [timer, ...options, input(`${name}.mlir`)], { cwd: ROOT }));
   const medians = (samples) => Object.fromEntries(Object.keys(samples[0]).map((key) => [key, median(samples.map((sample) => sample[key]))]));
   const ours = (name, runs = RUNS) => medians(Array.from({ length: runs }, () => time(name, '--site', 'dist').mlirscope));
@@ -21,7 +21,7 @@ export async function targets(url, input, timer, netron) {
   const drawn = {};
   let T;
   for (const [name, target] of [['shlo-300', 4], ['cnn', 4], ['shlo-3k', 100], ['linalg-3k', 100], ['torch-vit', 50]]) {
-    const theirs = time(name, '--netron', netron).netron;
+    const theirs = medians(Array.from({ length: target < 10 ? RUNS : 1 }, () => time(name, '--netron', netron).netron));
     drawn[name] = ours(name);
     atLeast(`First graph, \`${name}\``, theirs.drawMs / drawn[name].drawMs, target, `${ms(drawn[name].drawMs)}; Netron ${ms(theirs.drawMs)}`);
     if (name === 'shlo-3k') T = theirs;
@@ -30,8 +30,8 @@ export async function targets(url, input, timer, netron) {
     drawn[name] = ours(name, runs);
     atMost(`First graph, \`${name}\``, drawn[name].drawMs / T.drawMs, share, ' T', ms(drawn[name].drawMs));
   }
-  const huge = await page(url, async (app) => ({ ...await app.open(input('shlo-1m.mlir')), frame: await zoomFromAfar(app) }));
-  atMost('Memory of the page, `shlo-1m`', huge.mb / 1000, 1.5, ' GB');
+  const huge = await page(url, async (app) => ({ stall: await longestStall(app, () => app.open(input('shlo-1m.mlir'))), frame: await zoomFromAfar(app) }));
+  atMost('Memory of the page, `shlo-1m`', huge.mb / 1000, 1.5, ' GB', `longest stall of the page ${ms(huge.stall)}`);
   atMost('A frame of pan or zoom, slowest model', Math.max(...Object.values(drawn).flatMap(({ panMs, zoomMs }) => [panMs, zoomMs])), 18, ' ms');
   atMost('A frame, zooming in from all of `shlo-1m`', huge.frame, 18, ' ms');
 
@@ -39,13 +39,14 @@ export async function targets(url, input, timer, netron) {
   const query = await page(url, (app) => app.open(input('shlo-100k.mlir')).then(() => app.query(slice)));
   atMost('A query on `shlo-100k`', query.ms / FRAME_MS, 6, ' frames');
   for (const [name, op] of [['linalg-3k', 'linalg.generic'], ['shlo-100k', 'stablehlo.scatter']]) {
-    const region = await page(url, async (app) => {
+    const regions = [];
+    while (regions.length < RUNS) regions.push(await page(url, async (app) => {
       await app.open(input(`${name}.mlir`));
       await app.query(`hasOpName("${op}")`);
       await app.press('n');
       return app.marked('graph-drawn', () => app.press('Enter'));
-    });
-    atMost(`Opening a region, \`${name}\``, region.ms / FRAME_MS, 6, ' frames');
+    }));
+    atMost(`Opening a region, \`${name}\``, medians(regions).ms / FRAME_MS, 6, ' frames');
   }
   atMost('Download of the app', drawn.cnn.appGzipBytes / T.appGzipBytes, 0.25, ' of Netron', `${Math.round(drawn.cnn.appGzipBytes / 1000)} kB gzipped`);
 
@@ -67,15 +68,15 @@ export async function targets(url, input, timer, netron) {
 
   for (const [kind, text] of [['predicate', 'hasOpName("stablehlo.tanh")'], ['slice', slice]]) {
     const words = [input('generic-100k.mlir'), '--allow-unregistered-dialect', '-c', `m ${text}`];
-    const [own, theirs] = [MLIRSCOPE, '/usr/lib/llvm-22/bin/mlir-query'].map((tool) => command([tool, ...words]));
+    const [own, theirs] = commands([MLIRSCOPE, '/usr/lib/llvm-22/bin/mlir-query'].map((tool) => [tool, ...words]));
     atLeast(`Command, a ${kind} on \`generic-100k\``, theirs.ms / own.ms, 10, `${ms(own.ms)}; mlir-query ${ms(theirs.ms)}`);
     atMost('Its memory', own.mb / theirs.mb, 0.33, ' of mlir-query', `${Math.round(own.mb)} MB`);
   }
-  const [text, bytecode] = ['mlir', 'mlirbc'].map((ending) => command([MLIRSCOPE, input(`generic-100k.${ending}`), '-c', 'm isZero()']));
+  const [text, bytecode] = commands(['mlir', 'mlirbc'].map((ending) => [MLIRSCOPE, input(`generic-100k.${ending}`), '-c', 'm isZero()']));
   atMost('Command, the same module as bytecode', bytecode.ms / text.ms, 2, '× the text', ms(bytecode.ms));
 
   const weights = input('weights-500mb.mlir');
-  const [own, md5] = [[MLIRSCOPE, weights, '-c', 'm hasOpName("arith.addf")'], ['md5sum', weights]].map((words) => command(words, { runs: RUNS }));
+  const [own, md5] = commands([[MLIRSCOPE, weights, '-c', 'm hasOpName("arith.addf")'], ['md5sum', weights]], { runs: RUNS });
   atLeast('Command, 500 MB of weights', md5.ms / own.ms, 1, `${ms(own.ms)}; md5sum ${ms(md5.ms)}; the page ${ms((await page(url, (app) => app.open(weights))).ms)}`);
   atMost('Its memory', own.mb * 2 ** 20 / statSync(weights).size, 1.2, '× the file');
 
@@ -87,7 +88,7 @@ export async function targets(url, input, timer, netron) {
     extraction: (name) => [input(`${name}.mlir`), '-c', 'm hasNumResults(1).extract("all")'],
   };
   for (const [work, words] of Object.entries(growth)) {
-    const [small, large] = ['shlo-100k', 'shlo-1m'].map((name) => command([MLIRSCOPE, ...words(name)], { runs: RUNS }));
+    const [small, large] = commands(['shlo-100k', 'shlo-1m'].map((name) => [MLIRSCOPE, ...words(name)]), { runs: RUNS });
     atMost(`Ten times the ops: ${work}`, Math.max(large.ms / small.ms, large.mb / small.mb), 13, '×', `time ${(large.ms / small.ms).toFixed(1)}×, memory ${(large.mb / small.mb).toFixed(1)}×`);
   }
   printTable(`Targets (T is Netron's time for \`shlo-3k\`: ${ms(T.drawMs)})`, ['Work', 'Measured', 'Target', '', 'Detail'], rows);
