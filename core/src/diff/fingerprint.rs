@@ -45,7 +45,7 @@ struct Hasher {
 
 pub fn of_ops(ir: &Ir) -> Vec<u64> {
     let mut hasher = Hasher::default();
-    let of_op = |op: Op<'_>| {
+    let mut of_op = |op: Op<'_>| {
         let after_name =
             lex(&ir.source().text()[op.name_offset() as usize..]).next().map_or(0, |(_, _, name)| name.len());
         let after_name = op.name_offset() + after_name as u32;
@@ -53,7 +53,12 @@ pub fn of_ops(ir: &Ir) -> Vec<u64> {
         let text = spans.fold(Sequence::EMPTY, |sequence, span| sequence.then(hasher.text(op, ir.text(span), 0)));
         mix(text.sum, (op.name(), op.results().len()))
     };
-    ir.ops().map(of_op).collect()
+    let mut by_spelling = FxHashMap::default();
+    let shared = |op: Op<'_>| match op.is_repeat() {
+        true => *by_spelling.entry(op.spelling()).or_insert_with(|| of_op(op)),
+        false => of_op(op),
+    };
+    ir.ops().map(shared).collect()
 }
 
 pub fn of_arguments(block: Block<'_>) -> u64 {

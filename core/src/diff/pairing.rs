@@ -14,6 +14,8 @@ pub struct Side<'a> {
     state: &'a State,
     pub scope: Op<'a>,
     pub ops: Vec<Op<'a>>,
+    /// For each op from the scope on, its index in `ops`.
+    indices: Vec<Option<u32>>,
 }
 
 impl<'a> Side<'a> {
@@ -28,7 +30,9 @@ impl<'a> Side<'a> {
             ops.extend(Some(op).filter(|&op| op != scope && !op.is_implicit()));
             crate::ir::Walk::Advance
         });
-        (Self { state, scope, ops }, scopes)
+        let mut indices = vec![None; ops.last().map_or(0, |last| last.id.index() + 1 - scope.id.index())];
+        ops.iter().zip(0..).for_each(|(op, index)| indices[op.id.index() - scope.id.index()] = Some(index));
+        (Self { state, scope, ops, indices }, scopes)
     }
 
     pub fn fingerprint(&self, op: Op<'_>) -> u64 {
@@ -36,13 +40,7 @@ impl<'a> Side<'a> {
     }
 
     pub fn index_of(&self, op: Op<'_>) -> Option<u32> {
-        let guess = op.id.0.wrapping_sub(self.scope.id.0 + 1);
-        let is_there = self.ops.get(guess as usize).is_some_and(|&found| found == op);
-        if is_there {
-            Some(guess)
-        } else {
-            self.ops.binary_search_by_key(&op.id, |op| op.id).ok().map(|index| index as u32)
-        }
+        *self.indices.get(op.id.index().wrapping_sub(self.scope.id.index()))?
     }
 
     fn blocks(&self) -> impl Iterator<Item = Block<'a>> {

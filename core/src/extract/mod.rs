@@ -62,7 +62,11 @@ pub fn extract(ir: &Ir, ops: &OpSet, options: &Options) -> Result<Extraction, Ex
 
 impl FromIterator<Self> for Extraction {
     fn from_iter<Parts: IntoIterator<Item = Self>>(parts: Parts) -> Self {
-        let (texts, notes): (Vec<_>, Vec<_>) = parts.into_iter().map(|part| (part.text, part.notes)).unzip();
-        Self { text: texts.join("\n// -----\n\n"), notes: notes.concat() }
+        let join = |mut all: Self, part: Self| {
+            all.text.extend(["\n// -----\n\n", &part.text]);
+            all.notes.extend(part.notes);
+            all
+        };
+        parts.into_iter().reduce(join).unwrap_or_default()
     }
 }

@@ -1,5 +1,6 @@
 //! Writes the module for a plan.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
@@ -38,21 +39,22 @@ pub fn module<'a>(root: Op<'a>, plan: &Plan<'a>, options: &Options) -> Result<Ex
     let declarations = declare_missing(&needs, &mut notes);
     let needs_module = !symbols.is_empty() || !attributes.is_empty() || !declarations.is_empty();
     let indent = if needs_module { "  " } else { "" };
-    let mut inside: String = declarations.iter().map(|line| format!("{indent}{line}\n")).collect();
-    symbols.iter().for_each(|&op| copy(op, &Renames::default(), indent, &mut inside));
-    if has_function {
-        function(plan, &options.name, indent, &mut notes, &mut inside);
-    }
-
     let entries: Vec<_> = attributes.iter().map(|&(_, name, value)| entry(name, value)).collect();
-    let body = match (needs_module, entries.is_empty()) {
-        (false, _) => inside,
-        (true, true) => format!("module {{\n{inside}}}\n"),
-        (true, false) => format!("module attributes {{{}}} {{\n{inside}}}\n", entries.join(", ")),
-    };
-    let mut text = needs.alias_definitions(ir) + &body;
+    let mut text = needs.alias_definitions(ir);
+    let body_start = text.len();
+    match (needs_module, entries.is_empty()) {
+        (false, _) => {}
+        (true, true) => text += "module {\n",
+        (true, false) => _ = writeln!(text, "module attributes {{{}}} {{", entries.join(", ")),
+    }
+    declarations.iter().for_each(|line| text.extend([indent, line, "\n"]));
+    symbols.iter().for_each(|&op| copy(op, &Renames::default(), indent, &mut text));
+    if has_function {
+        function(plan, &options.name, indent, &mut notes, &mut text);
+    }
+    text += if needs_module { "}\n" } else { "" };
     if text.contains(OPAQUE) {
-        let body = without_locations(&body);
+        let body = without_locations(&text[body_start..]);
         let mut needs = Dependencies::default();
         needs.add(root, &body);
         text = needs.alias_definitions(ir) + &body;
@@ -76,7 +78,10 @@ pub fn module<'a>(root: Op<'a>, plan: &Plan<'a>, options: &Options) -> Result<Ex
         let is_used = |resource: &&Resource| needs.resources.contains(&*unquote(ir.text(resource.key)));
         resources(root, &root.chunk().resources.iter().filter(is_used).collect::<Vec<_>>(), &mut text);
     }
-    Ok(Extraction { text: ir.source().with_weights(&text).into_owned(), notes })
+    if let Cow::Owned(filled) = ir.source().with_weights(&text) {
+        text = filled;
+    }
+    Ok(Extraction { text, notes })
 }
 
 /// The text with each `loc(...)` made `loc(unknown)`.
@@ -179,12 +184,11 @@ fn function<'a>(plan: &Plan<'a>, name: &str, indent: &str, notes: &mut Vec<Strin
     _ = writeln!(out, "{indent}func.func {}({}){returns} {{", quote_symbol(name), arguments.join(", "));
     let inner = format!("{indent}  ");
     plan.body.iter().for_each(|&op| copy(op, &names.renames(op), &inner, out));
-    let values = results.iter().map(|&value| names.of(value)).collect::<Vec<_>>().join(", ");
-    _ = writeln!(
-        out,
-        "{inner}return{}\n{indent}}}",
-        if results.is_empty() { values } else { format!(" {values} : {types}") }
-    );
+    out.extend([&inner, "return"]);
+    for (index, &value) in results.iter().enumerate() {
+        out.extend([if index == 0 { " " } else { ", " }, &names.of(value)]);
+    }
+    out.extend([if results.is_empty() { "" } else { " : " }, &types, "\n", indent, "}\n"]);
 }
 
 /// Copies an op's text at a new indentation.

@@ -33,6 +33,11 @@ impl<'a> Op<'a> {
         self.data().spelling
     }
 
+    /// Whether an earlier op is known to have its spelling.
+    pub(crate) fn is_repeat(self) -> bool {
+        self.spelling() < self.span().start
+    }
+
     /// Empty for a name with no dot.
     pub fn dialect(self) -> &'a str {
         self.name().split_once('.').map_or("", |(dialect, _)| dialect)

@@ -1,7 +1,5 @@
-//! Finds what lies in a part of a scene. Items are sorted along the flow and indexed in runs, so that the page
-//! builds a tree over a thirty-second as many boxes, and can draw a run by a sample when it is tiny.
-
-use static_aabb2d_index::{StaticAABB2DIndex, StaticAABB2DIndexBuilder};
+//! Finds what lies in a part of a scene. Items are sorted by place and bounded in runs, so a search looks at a
+//! thirty-second as many boxes, and a run can be drawn by a sample when it is tiny.
 
 use super::{NodeKind, Point, Rect, Scene, paint};
 
@@ -42,84 +40,61 @@ impl Runs {
             |run: &[u32]| run.iter().fold(rects[run[0] as usize], |all, &index| all.union(rects[index as usize]));
         Self { bounds: order.chunks(RUN).map(bounds_of).collect(), order }
     }
-}
-
-struct Tree(Option<StaticAABB2DIndex<f64>>);
-
-impl Tree {
-    fn new(boxes: &[Rect]) -> Self {
-        let mut builder = StaticAABB2DIndexBuilder::new(boxes.len());
-        boxes
-            .iter()
-            .for_each(|rect| _ = builder.add(rect.x.into(), rect.y.into(), rect.right().into(), rect.bottom().into()));
-        Self(builder.build().ok())
-    }
-
-    /// In the order in which the boxes were given.
-    fn find(&self, area: Rect) -> Vec<usize> {
-        let Some(tree) = &self.0 else { return Vec::new() };
-        let mut is_found = vec![false; tree.count()];
-        for index in tree.query(area.x.into(), area.y.into(), area.right().into(), area.bottom().into()) {
-            is_found[index] = true;
-        }
-        (0..tree.count()).filter(|&index| is_found[index]).collect()
-    }
 
     /// The items of the runs that touch `area`; an even sample of them if there are more than `limit`.
-    fn items<'a>(&self, runs: &'a Runs, area: Rect, limit: usize) -> impl Iterator<Item = u32> + use<'a> {
-        let found = self.find(area);
+    fn items(&self, area: Rect, limit: usize) -> Vec<u32> {
+        let found = touching(&self.bounds, area);
         let stride = (found.len() * RUN).div_ceil(limit).max(1);
-        let found = found.into_iter().step_by(stride.div_ceil(RUN));
-        found.flat_map(move |run| {
-            runs.order[run * RUN..].iter().take(RUN).skip(run % stride.min(RUN)).step_by(stride).copied()
-        })
+        let mut items = Vec::new();
+        for &run in found.iter().step_by(stride.div_ceil(RUN)) {
+            let (start, end) = (run * RUN + run % stride.min(RUN), self.order.len().min((run + 1) * RUN));
+            (start..end).step_by(stride).for_each(|at| items.push(self.order[at]));
+        }
+        items
     }
+}
+
+fn touching(boxes: &[Rect], area: Rect) -> Vec<usize> {
+    (0..boxes.len()).filter(|&index| boxes[index].touches(area)).collect()
 }
 
 pub struct Finder {
     pub scene: Scene,
-    nodes: Tree,
-    wires: Tree,
-    labels: Tree,
     container_ids: Vec<u32>,
-    containers: Tree,
+    container_boxes: Vec<Rect>,
 }
 
 impl Finder {
     pub fn new(scene: Scene) -> Self {
         let containers = scene.nodes.iter().zip(0..).filter(|(node, _)| node.kind().is_container());
-        let (boxes, container_ids): (Vec<_>, _) = containers.map(|(node, id)| (node.rect, id)).unzip();
-        let [nodes, wires, labels] =
-            [&scene.node_runs, &scene.wire_runs, &scene.label_runs].map(|runs| Tree::new(&runs.bounds));
-        Self { nodes, wires, labels, container_ids, containers: Tree::new(&boxes), scene }
+        let (container_boxes, container_ids) = containers.map(|(node, id)| (node.rect, id)).unzip();
+        Self { container_ids, container_boxes, scene }
     }
 
     /// The nodes that are not containers.
     pub fn nodes(&self, area: Rect, limit: usize) -> impl Iterator<Item = u32> {
-        self.nodes
-            .items(&self.scene.node_runs, area, limit)
-            .filter(move |&id| self.scene.nodes[id as usize].rect.touches(area))
+        let is_near = move |&id: &u32| self.scene.nodes[id as usize].rect.touches(area);
+        self.scene.node_runs.items(area, limit).into_iter().filter(is_near)
     }
 
     /// Outer ones first.
     pub fn containers(&self, area: Rect) -> impl DoubleEndedIterator<Item = u32> {
-        self.containers.find(area).into_iter().map(|index| self.container_ids[index])
+        touching(&self.container_boxes, area).into_iter().map(|index| self.container_ids[index])
     }
 
     pub fn wires(&self, area: Rect, limit: usize) -> impl Iterator<Item = u32> {
         let is_near = move |&id: &u32| self.scene.wire_bounds(&self.scene.wires[id as usize]).touches(area);
-        self.wires.items(&self.scene.wire_runs, area, limit).filter(is_near)
+        self.scene.wire_runs.items(area, limit).into_iter().filter(is_near)
     }
 
     pub fn labels(&self, area: Rect, limit: usize) -> impl Iterator<Item = u32> {
-        self.labels
-            .items(&self.scene.label_runs, area, limit)
-            .filter(move |&id| self.scene.labels[id as usize].rect.touches(area))
+        let is_near = move |&id: &u32| self.scene.labels[id as usize].rect.touches(area);
+        self.scene.label_runs.items(area, limit).into_iter().filter(is_near)
     }
 
-    /// Roughly how many nodes lie in an area, in time that does not depend on them.
+    /// Roughly how many nodes lie in an area, without looking at them.
     pub fn estimate_nodes(&self, area: Rect) -> usize {
-        self.nodes.find(area).len() * RUN
+        touching(&self.scene.node_runs.bounds, area).len() * RUN
     }
 
     /// The node, or the container's header, at a point.

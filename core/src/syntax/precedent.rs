@@ -7,7 +7,6 @@
 
 use std::rc::Rc;
 
-use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
 use super::boundary::Name;
@@ -38,9 +37,10 @@ struct Line {
     earlier_problems: usize,
 }
 
+#[derive(Default)]
 pub struct Precedents {
     by_key: FxHashMap<Box<[u8]>, Rc<Precedent>>,
-    location: Finder<'static>,
+
     /// The op that is being read, if it can be a precedent, with its key and its values in text order.
     line: Option<Line>,
     key: Vec<u8>,
@@ -48,11 +48,6 @@ pub struct Precedents {
 }
 
 impl Precedents {
-    pub fn new() -> Self {
-        let (by_key, line, key, values) = Default::default();
-        Self { by_key, location: Finder::new(" loc("), line, key, values }
-    }
-
     pub fn clear(&mut self) {
         self.by_key = FxHashMap::default();
     }
@@ -97,12 +92,7 @@ impl Reader<'_> {
         let indent = rest[length + 1..].iter().position(|&byte| byte != b' ')?;
         let next = self.assignment_at(self.at + length + 1 + indent)?;
         let text = rest[..length].trim_ascii_end();
-        let location = if text.ends_with(b")") { self.precedents.location.find(text) } else { None };
-        let is_last = |&at: &usize| {
-            let inside = &text[at + " loc".len()..];
-            opaque_length(inside).is_ok_and(|length| length == inside.len())
-        };
-        let location_at = location.filter(is_last).map_or(text.len(), |blank| blank + 1);
+        let location_at = trailing_location(text).unwrap_or(text.len());
         (!matches!(next, Name::Bare(_)) && self.at >= self.stuck_until).then_some(Line {
             location_at: (self.at + location_at) as u32,
             end: (self.at + text.len()) as u32,
@@ -162,4 +152,11 @@ impl Reader<'_> {
         }
         by_key.insert(key[..].into(), Rc::new(Precedent { op, operands, result_types, types_are_exact }));
     }
+}
+
+/// Where the `loc(...)` at the end of a line starts.
+fn trailing_location(line: &[u8]) -> Option<usize> {
+    let mut brackets = memchr::memchr_iter(b'(', line.strip_suffix(b")")?);
+    let open = brackets.find(|&open| line[..open].ends_with(b" loc"))?;
+    (open + opaque_length(&line[open..]).ok()? == line.len()).then_some(open - "loc".len())
 }

@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
             tokens: Vec::new(),
             brackets: Vec::new(),
             reading: Reading::default(),
-            precedents: Precedents::new(),
+            precedents: Precedents::default(),
             stuck_until: 0,
             assignment_verdict: Cell::default(),
             brackets_verdict: (true, 0),
