@@ -154,7 +154,10 @@ fn trace(ir: &Ir) -> Links {
         let id = op.id.0;
         within
             .extend(op.operands().filter(|value| value.defining_block().is_some()).map(|value| (id, junction(value))));
-        within.extend(op.branch_operands().chain(op.carried_values()).map(|(_, argument)| (junction(argument), id)));
+        if op.is_terminator() {
+            within
+                .extend(op.branch_operands().chain(op.carried_values()).map(|(_, argument)| (junction(argument), id)));
+        }
         if op.regions().next().is_some() && !op.is_scope() {
             let entries = op.regions().filter_map(|region| region.blocks().next());
             within.extend(entries.flat_map(|block| block.arguments()).map(|argument| (junction(argument), id)));

@@ -35,10 +35,31 @@ fn is_buffer(value: Value<'_>) -> bool {
     words.iter().any(|word| name.contains(word)) || name == "!torch.tensor" || ty.contains("x!tt.ptr")
 }
 
+fn may_name_global(op_name: &str) -> bool {
+    op_name.contains("global") || op_name.contains("addressof")
+}
+
+/// The ops that have anything to do with memory, which in most graphs of tensors are none.
+fn memory_ops(ir: &Ir) -> Vec<Op<'_>> {
+    let kinds: Vec<bool> = ir.op_names().map(|name| may_name_global(name) || name.contains("call")).collect();
+    let mut by_type = FxHashMap::default();
+    let mut ops = Vec::new();
+    for op in ir.ops() {
+        if op.parent().is_none() {
+            // Another chunk may have other aliases.
+            by_type = FxHashMap::default();
+        }
+        let mut is_buffer = |value: Value<'_>| *by_type.entry(value.type_key()).or_insert_with(|| is_buffer(value));
+        if kinds[op.kind()] || op.has(Trait::Call) || op.operands().any(&mut is_buffer) || op.results().any(is_buffer) {
+            ops.push(op);
+        }
+    }
+    ops
+}
+
 /// The global that an op such as `memref.get_global` or `util.global.store` names.
 fn global(op: Op<'_>) -> Option<Op<'_>> {
-    let may_name_one = op.name().contains("global") || op.name().contains("addressof");
-    may_name_one.then(|| op.symbol_references().find_map(|reference| op.resolve(reference)))?
+    may_name_global(op.name()).then(|| op.symbol_references().find_map(|reference| op.resolve(reference)))?
 }
 
 /// Whether the op gives another view of a buffer without touching its contents.
@@ -47,9 +68,9 @@ fn is_view(op: Op<'_>) -> bool {
     op.results().any(is_buffer) && !op.name().contains("load") && (op.has(Trait::ReadOnly) || is_named_so())
 }
 
-fn aliases(ir: &Ir) -> Aliases {
+fn aliases(ir: &Ir, ops: &[Op<'_>]) -> Aliases {
     let mut aliases = Aliases((0..(ir.value_count() + ir.op_count()) as u32).collect());
-    for op in ir.ops() {
+    for &op in ops {
         let arguments = op.blocks().flat_map(|block| block.arguments());
         let bound = arguments.filter_map(|argument| Some((op.operand(argument.initial_operand()?)?, argument)));
         let callee = op.callee();
@@ -98,11 +119,13 @@ fn horizon(op: Op<'_>) -> u32 {
 /// Adds links through new junctions numbered from `next`, and returns the number after the last.
 /// The writes to a buffer form a chain of junctions, so the links are linear in the number of accesses.
 pub fn link_reads_to_writes(ir: &Ir, mut next: u32, links: &mut Vec<(u32, u32)>) -> u32 {
-    let mut aliases = aliases(ir);
+    let ops = memory_ops(ir);
+    let mut aliases = aliases(ir, &ops);
     let mut writes: FxHashMap<u32, Vec<(Op<'_>, u32)>> = FxHashMap::default();
     let mut reads = Vec::new();
-    for op in
-        ir.ops().filter(|&op| !is_view(op) && !op.is_terminator() && !op.has(Trait::Loop) && op.callee().is_none())
+    for op in ops
+        .into_iter()
+        .filter(|&op| !is_view(op) && !op.is_terminator() && !op.has(Trait::Loop) && op.callee().is_none())
     {
         let is_store = op.name().ends_with("store") || op.name().ends_with("dealloc");
         let buffers = op.operands().enumerate().filter(|&(_, value)| is_buffer(value));

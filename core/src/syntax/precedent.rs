@@ -20,6 +20,8 @@ use crate::ir::{BlockId, OpId, StringId, ValueId};
 /// These bound the memory that a file with no repeats costs.
 const MAX_LINE_BYTES: usize = 2000;
 const MAX_PRECEDENTS: usize = 4000;
+/// When that many have been of little use, none is kept for this many ops.
+const PAUSE: usize = 40_000;
 
 struct Precedent {
     op: OpId,
@@ -41,6 +43,9 @@ struct Line {
 pub struct Precedents {
     by_key: FxHashMap<Box<[u8]>, Rc<Precedent>>,
 
+    repeats: usize,
+    /// The number of ops at which precedents are kept again.
+    paused_until: usize,
     /// The op that is being read, if it can be a precedent, with its key and its values in text order.
     line: Option<Line>,
     key: Vec<u8>,
@@ -61,11 +66,15 @@ impl Precedents {
 impl Reader<'_> {
     /// Reads the op whose name starts here, if it has a precedent. Its result names start at `first_name`.
     pub fn repeat_precedent(&mut self, block: BlockId, parent: Parent<'_>, start: u32, first_name: usize) -> bool {
+        if self.ir.ops.len() < self.precedents.paused_until {
+            return false;
+        }
         let result_count = self.reading.result_count(first_name);
         self.precedents.line = self.own_line().filter(|line| self.make_key(line, parent, result_count).is_some());
         let Some(line) = self.precedents.line else { return false };
         let Some(precedent) = self.precedents.by_key.get(&self.precedents.key[..]).cloned() else { return false };
         self.precedents.line = None;
+        self.precedents.repeats += 1;
 
         let earlier = &self.ir.ops[precedent.op.index()];
         let (spelling, attributes, first_operand) = (earlier.spelling, earlier.attributes, self.ir.operands.len());
@@ -128,7 +137,7 @@ impl Reader<'_> {
     pub fn keep_precedent(&mut self, op: OpId, statement: &Statement<'_>) {
         let Some(line) = self.precedents.line.take() else { return };
         let (data, tokens) = (&self.ir.ops[op.index()], &self.tokens[statement.base..]);
-        let Precedents { by_key, key, values, .. } = &mut self.precedents;
+        let Precedents { by_key, key, values, repeats, paused_until, .. } = &mut self.precedents;
         let is_whole_line = (data.location_at, data.span.end) == (line.location_at, line.end);
         let is_plain = statement.last_region.is_none() && !statement.has_labels;
         // A `%` may also be in a string, or declare a parameter.
@@ -149,6 +158,9 @@ impl Reader<'_> {
         let (result_types, types_are_exact) = (self.reading.result_types.clone(), self.reading.types_are_exact);
         if by_key.len() == MAX_PRECEDENTS {
             by_key.clear();
+            if std::mem::take(repeats) < MAX_PRECEDENTS {
+                *paused_until = self.ir.ops.len() + PAUSE;
+            }
         }
         by_key.insert(key[..].into(), Rc::new(Precedent { op, operands, result_types, types_are_exact }));
     }
