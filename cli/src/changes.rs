@@ -15,10 +15,8 @@ use crate::report::{Place, printable};
 
 pub fn passes(paths: &[PathBuf], json: bool) -> Result<ExitCode> {
     let sources = files::sources(paths)?;
-    for source in sources.iter().filter(|source| !Timeline::is_log(source)) {
-        mlirscope_core::syntax::parse(source).map_err(|refusal| anyhow::anyhow!("{}: {refusal}", source.name()))?;
-    }
     let mut timeline = Timeline::new(&sources);
+    timeline.check_files().map_err(anyhow::Error::msg)?;
     let out = &mut BufWriter::new(io::stdout().lock());
     if !json {
         writeln!(out, " dump     line     ops inserted  erased modified  pass")?;

@@ -16,8 +16,10 @@ const BODIES: &str = include_str!(concat!(env!("OUT_DIR"), "/bodies.txt"));
 
 #[derive(Default)]
 struct Table {
-    /// The text after the names of each rule.
-    by_name: FxHashMap<&'static str, Vec<&'static str>>,
+    /// For each name, the last of its entries in `rules`.
+    by_name: FxHashMap<&'static str, usize>,
+    /// The text after the names of a rule, and the entry of the rule before it with the same name.
+    rules: Vec<(&'static str, Option<usize>)>,
     /// Rules whose name holds a star, by dialect: what comes before the star, what after, and the rule.
     wildcards: FxHashMap<&'static str, Vec<(&'static str, &'static str, &'static str)>>,
     macros: Macros,
@@ -26,19 +28,30 @@ struct Table {
 /// The parameters and the body of each `&name`.
 pub type Macros = FxHashMap<&'static str, (&'static str, &'static str)>;
 
+fn full_names() -> String {
+    let (mut names, mut previous) = (String::with_capacity(3 * NAMES.len()), 0);
+    for short in NAMES.split_inclusive([' ', '\n']) {
+        let shared = previous..previous + usize::from(short.as_bytes()[0] - b'0');
+        previous = names.len();
+        names.extend_from_within(shared);
+        names += &short[1..];
+    }
+    names
+}
+
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
-    let mut name = "";
-    for (names, rule) in NAMES.lines().zip(BODIES.lines()) {
-        for short in names.split_ascii_whitespace() {
-            name = [&name[..usize::from(short.as_bytes()[0] - b'0')], &short[1..]].concat().leak();
+    table.by_name.reserve(NAMES.len() / 10);
+    for (names, rule) in full_names().leak().lines().zip(BODIES.lines()) {
+        for name in names.split_ascii_whitespace() {
             if let Some(head) = name.strip_prefix('&') {
                 let (name, parameters) = head.trim_end_matches(')').split_once('(').unwrap_or((head, ""));
                 table.macros.insert(name, (parameters, rule));
             } else if let Some((head, tail)) = name.split_once('*') {
                 table.wildcards.entry(dialect(head)).or_default().push((head, tail, rule));
             } else {
-                table.by_name.entry(name).or_default().push(rule);
+                let earlier = table.by_name.insert(name, table.rules.len());
+                table.rules.push((rule, earlier));
             }
         }
     }
@@ -49,15 +62,21 @@ fn dialect(name: &str) -> &str {
     name.split_once('.').map_or("", |(dialect, _)| dialect)
 }
 
-fn rules_for(name: &str) -> impl Iterator<Item = &'static str> {
+fn rules_for(name: &str) -> Vec<&'static str> {
     let wildcards = TABLE.wildcards.get(dialect(name)).into_iter().flatten();
     let matching = wildcards.filter(|(head, tail, _)| name.strip_prefix(head).is_some_and(|rest| rest.ends_with(tail)));
-    TABLE.by_name.get(name).into_iter().flatten().copied().chain(matching.map(|&(_, _, rule)| rule))
+    let (mut rules, mut entry) = (Vec::new(), TABLE.by_name.get(name).copied());
+    while let Some((rule, earlier)) = entry.map(|entry| TABLE.rules[entry]) {
+        rules.insert(0, rule);
+        entry = earlier;
+    }
+    rules.extend(matching.map(|&(_, _, rule)| rule));
+    rules
 }
 
 /// Whether any rule covers this op name.
 pub fn is_known(name: &str) -> bool {
-    rules_for(name).next().is_some()
+    is_listed(name) || !rules_for(name).is_empty()
 }
 
 /// Whether a rule spells out this op name. A star also covers names that are no op.

@@ -102,6 +102,15 @@ impl Diff {
         Some(OpIn { state: Rc::clone(&self.earlier[state as usize]), id })
     }
 
+    /// The ops that a function or module of the new state has lost, each with its index in [`Self::erased`].
+    pub fn erased_from(&self, scope: OpId) -> Vec<(u32, &OpIn)> {
+        let Some((_, before)) = self.scopes.iter().find(|(new, _)| *new == scope) else { return Vec::new() };
+        let was_there = |old: &OpIn| {
+            Rc::ptr_eq(&old.state, &before.state) && old.op().scope().id == before.id && old.id != before.id
+        };
+        (0..).zip(&self.erased).filter(|(_, old)| was_there(old)).collect()
+    }
+
     /// The ops of the new state with this change, in text order. Ops that the text leaves out are not counted.
     pub fn ops(&self, change: Change) -> impl Iterator<Item = OpId> {
         self.changes.iter().enumerate().filter(move |&(_, &own)| own == change).map(|(index, _)| OpId::from(index))

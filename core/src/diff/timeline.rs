@@ -60,6 +60,7 @@ type Place = (usize, OpId);
 struct Dump {
     source: Rc<Source>,
     documents: Vec<Document>,
+    is_whole_file: bool,
     /// What its subject is compared with.
     baseline: Option<Place>,
     /// For each op, a number that it keeps from dump to dump.
@@ -96,17 +97,19 @@ impl Timeline {
     pub fn new(sources: &[Rc<Source>]) -> Self {
         let (mut dumps, mut rows) = (Vec::new(), Vec::new());
         for source in sources {
+            let is_log = Self::is_log(source);
             let mut add = |documents: Vec<Document>, row: Row| {
                 dumps.push(Dump {
                     source: Rc::clone(source),
                     documents,
+                    is_whole_file: !is_log,
                     baseline: None,
                     lineage: Vec::new(),
                     replaces: Vec::new(),
                 });
                 rows.push(row);
             };
-            if !Self::is_log(source) {
+            if !is_log {
                 add(source.documents().to_vec(), Row { pass: source.name().into(), line: 1, ..Row::default() });
             }
             for (document, header) in
@@ -131,6 +134,16 @@ impl Timeline {
 
     pub fn is_log(source: &Source) -> bool {
         source.documents().iter().any(|document| document.dump.is_some())
+    }
+
+    /// Refuses, by its name, the first file that is neither a log nor MLIR.
+    pub fn check_files(&mut self) -> Result<(), String> {
+        for index in 0..self.dumps.len() {
+            if self.dumps[index].is_whole_file {
+                self.state(index).map_err(|refusal| format!("{}: {refusal}", self.dumps[index].source.name()))?;
+            }
+        }
+        Ok(())
     }
 
     pub fn rows(&self) -> &[Row] {
@@ -162,7 +175,10 @@ impl Timeline {
         let state = match cached {
             Some(state) => state,
             None => {
-                State::new(syntax::parse_documents(&self.dumps[index].source, &self.dumps[index].documents)?, index)
+                let Dump { source, documents, is_whole_file, .. } = &self.dumps[index];
+                let ir =
+                    if *is_whole_file { syntax::parse(source) } else { syntax::parse_documents(source, documents) };
+                State::new(ir?, index)
             }
         };
         self.cache.push_back(Rc::clone(&state));

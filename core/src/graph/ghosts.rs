@@ -12,12 +12,7 @@ impl Builder<'_> {
     #[inline(never)]
     pub fn add_ghosts(&mut self) {
         let Some(diff) = self.diff else { return };
-        let Some((_, before)) = diff.scopes.iter().find(|(scope, _)| *scope == self.function.id) else { return };
-        let is_here = |old: &&crate::diff::OpIn| {
-            std::rc::Rc::ptr_eq(&old.state, &before.state) && old.op().scope().id == before.id && old.id != before.id
-        };
-        let erased: Vec<(u32, Op<'_>)> =
-            (0..).zip(&diff.erased).filter(|(_, old)| is_here(old)).map(|(index, old)| (index, old.op())).collect();
+        let erased = diff.erased_from(self.function.id);
         if erased.is_empty() {
             return;
         }
@@ -28,7 +23,8 @@ impl Builder<'_> {
         let first_ghost = self.graph.nodes.len() as u32;
         let mut ghosts = Vec::new();
         let mut outer: Option<Op<'_>> = None;
-        for (index, op) in erased {
+        for (index, old) in erased {
+            let op = old.op();
             let holder = op.parent().and_then(|parent| nodes.get(&parent.id).copied());
             if outer.is_some_and(|outer| outer.contains(op))
                 || holder.is_some_and(|holder| !self.kind(holder).is_container())

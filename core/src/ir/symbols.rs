@@ -98,6 +98,11 @@ impl<'a> Op<'a> {
         self.ancestors().find(|op| op.is_scope()).unwrap_or(self)
     }
 
+    /// This op if it is a function or a module, else the nearest one around it.
+    pub fn own_scope(self) -> Op<'a> {
+        if self.is_scope() { self } else { self.scope() }
+    }
+
     fn has_own_computation(self) -> bool {
         let computes = |op: Op<'_>| {
             let ends_table = self.holds_symbols() && op.has(Trait::Terminator);

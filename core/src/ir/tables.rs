@@ -48,6 +48,7 @@ pub enum Form {
     Implicit,
 }
 
+#[derive(Clone, Copy)]
 pub struct OpData {
     pub kind: u32,
     pub form: Form,

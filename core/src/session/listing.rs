@@ -76,11 +76,7 @@ fn highlight(line: &str) -> Vec<(String, String)> {
 
 #[inline(never)]
 pub fn side_by_side(diff: &Diff, function: Op<'_>) -> Vec<LinePair> {
-    let before = diff.scopes.iter().find(|(scope, _)| *scope == function.id).map(|(_, old)| old);
-    let is_here = |old: &crate::diff::OpIn| {
-        before.is_some_and(|before| before.state.index == old.state.index && old.op().scope().id == before.id)
-    };
-    let mut erased = (0..).zip(&diff.erased).filter(|(_, old)| is_here(old)).peekable();
+    let mut erased = diff.erased_from(function.id).into_iter().peekable();
     // Each row is a change and the two ops; the text is made only for those that are kept.
     let mut rows = Vec::new();
     for op in function

@@ -66,9 +66,7 @@ impl Session {
         let mut timeline = Some(Timeline::new(&sources)).filter(|timeline| timeline.rows().len() > 1);
         let state = match &mut timeline {
             Some(timeline) => {
-                for source in sources.iter().filter(|source| !Timeline::is_log(source)) {
-                    syntax::parse(source).map_err(|refusal| refuse(source.name(), refusal))?;
-                }
+                timeline.check_files().map_err(|message| message + ".")?;
                 timeline.state(0)
             }
             None => syntax::parse(first).map(|ir| State::new(ir, 0)),

@@ -45,11 +45,7 @@ impl Tally {
                 diff.and_then(|diff| Ok((diff, timeline.state(index)?))).map_err(|refusal| refusal.to_string())?;
             let roots = query.run_with(&state.ir, diff.as_ref()).roots();
             let written = roots.iter().map(|id| state.ir.op(id)).filter(|op| !op.is_implicit());
-            let count = written
-                .map(|op| {
-                    *self.by_scope.entry((index, if op.is_scope() { op.id } else { op.scope().id })).or_default() += 1
-                })
-                .count();
+            let count = written.map(|op| *self.by_scope.entry((index, op.own_scope().id)).or_default() += 1).count();
             let gone: u32 = timeline.replaced_by(index).iter().filter_map(|place| self.by_scope.remove(place)).sum();
             let carried = if query.needs_diff() { 0 } else { self.totals.last().map_or(0, |last| last - gone) };
             self.totals.push(carried + count as u32);

@@ -71,7 +71,7 @@ pub fn carry_over(
         selected.map(op_key).or(ghost.map(|index| key(&to.ir, Target::Ghost(index as u32)))).unwrap_or_default();
 
     // With nothing selected, the point of a step is to see what the pass did.
-    let scope_of = |op: Op<'_>| if op.is_scope() { op.id } else { op.scope().id };
+
     let with_erasures = diff.erased.iter().filter_map(|old| {
         Some(
             diff.scopes
@@ -80,7 +80,7 @@ pub fn carry_over(
                 .0,
         )
     });
-    let altered = diff.ops(Change::Inserted).chain(diff.ops(Change::Modified)).map(|id| scope_of(to.ir.op(id)));
+    let altered = diff.ops(Change::Inserted).chain(diff.ops(Change::Modified)).map(|id| to.ir.op(id).own_scope().id);
     let changed = OpSet::of(&to.ir, altered.chain(with_erasures.take(100)));
     let elsewhere = || {
         to.ir

@@ -157,9 +157,12 @@ impl<'a> Reader<'a> {
     /// Takes away the implicit module around a written one, which moves all later ops one id down.
     fn drop_wrapper(&mut self, root: OpId, first_region: usize, first_block: usize) {
         let ir = &mut self.ir;
-        ir.ops.remove(root.index());
+        for id in root.index()..ir.ops.len() - 1 {
+            let next = ir.ops[id + 1];
+            ir.ops[id] = OpData { subtree_end: next.subtree_end - 1, ..next };
+        }
+        ir.ops.pop();
         ir.ops[root.index()].block = NONE;
-        ir.ops[root.index()..].iter_mut().for_each(|op| op.subtree_end -= 1);
         ir.regions[first_region + 1..].iter_mut().for_each(|region| region.op.0 -= 1);
         for block in &mut ir.blocks[first_block..] {
             block.ops = Span { start: block.ops.start - 1, end: block.ops.end - 1 };
