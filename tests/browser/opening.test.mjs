@@ -40,6 +40,26 @@ scenario('opens gzip, UTF-16 and bytecode', async (app) => {
   assert.ok((await app.query('hasDialect("stablehlo")')).matches > 0);
 });
 
+scenario('the trimmed module still decodes any text and words its messages', async (app) => {
+  const named = (name) => `func.func @f() {\n  %y = func.call @"${name}"() : () -> f32\n  return\n}\n`;
+  await app.open({ name: 'a.mlir', text: Buffer.from(`\ufeff${named('größe 層😀')}`, 'utf16le').swap16() });
+  assert.ok((await app.texts()).includes('@"größe 層😀"'));
+  await app.open({ name: 'b.mlir', text: Buffer.from(`${named('größe')}\nmy.op %y ~`, 'latin1') });
+  assert.ok((await app.texts()).includes('@"gr\ufffd\ufffde"'));
+  assert.match(await app.textOf('.problems'), /unexpected character "~"/);
+  await app.offer({ name: 'c.mlir.gz', text: gzipSync(SMALL).fill(0, 30, 40) });
+  assert.match(await app.textOf('.notice.error'), /gzip data is damaged: \w+ \w+/);
+  await app.field.fill('hasOpNameLike("(a")');
+  await app.field.press('Enter');
+  assert.match(await app.textOf('.mistake'), /open group/);
+});
+
+scenario('a scene that takes several frames to copy arrives whole', async (app) => {
+  assert.equal((await app.open({ name: 'long.mlir', text: chain(300_000).replace(/my\.step\d( %299999 )/, 'my.last$1') })).nodes, 300_000);
+  await app.query('last');
+  assert.deepEqual((await app.texts()).filter((text) => ['last', 'return'].includes(text)), ['last', 'return']);
+});
+
 scenario('shows the type of an unknown op as a guess', async (app) => {
   await app.open({ name: 'a.mlir', text: 'my.func @f() {\n  %a = my.make : tensor<2x3xf32>\n  my.take %a\n}' });
   assert.ok((await app.texts()).includes('≈ 2×3'));

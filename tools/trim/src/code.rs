@@ -20,7 +20,7 @@ const PANICS: [&str; 7] = [
 const DEBUG_FORMAT: &str = " as core::fmt::Debug>::fmt";
 /// In instructions. A function this small may also stand for others that were compiled to the same code.
 const SMALL_FUNCTION: u64 = 30;
-/// The same goes for the futures of the exports that `interface` removes.
+/// The futures of the exports that `interface` removes stay for the same reason.
 const STREAM_FUTURE: [&str; 2] = ["js_sys::futures::future_to_promise::<", "wasm_streams::"];
 
 pub fn drop_unused_methods(module: &mut Module) {
@@ -29,7 +29,7 @@ pub fn drop_unused_methods(module: &mut Module) {
         let FunctionKind::Local(local) = &mut function.kind else { continue };
         let is_small = local.size() < SMALL_FUNCTION;
         let mut body = local.builder_mut().func_body();
-        if name.contains(DEBUG_FORMAT) && !is_small {
+        if name.trim_end_matches(|c: char| c == '.' || c.is_ascii_digit()).ends_with(DEBUG_FORMAT) && !is_small {
             body.instrs_mut().clear();
             // `Ok(())`
             body.i32_const(0);
