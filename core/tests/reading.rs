@@ -322,3 +322,15 @@ fn a_paste_without_line_breaks() {
 1   func.return(operands=%b)",
     );
 }
+
+#[test]
+fn a_stray_character_is_shown_with_its_number_if_it_could_be_mistaken() {
+    check(
+        "%a = my.make “ : i8\n%b = my.make \u{7} : i8",
+        r#"
+1 %a: i8~ = my.make
+2 %b: i8~ = my.make
+1:14 unexpected character "“" (U+201C)
+2:14 unexpected character U+0007"#,
+    );
+}

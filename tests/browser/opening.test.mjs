@@ -44,7 +44,7 @@ scenario('the trimmed module still decodes any text and words its messages', asy
   const named = (name) => `func.func @f() {\n  %y = func.call @"${name}"() : () -> f32\n  return\n}\n`;
   await app.open({ name: 'a.mlir', text: Buffer.from(`\ufeff${named('größe 層😀')}`, 'utf16le').swap16() });
   assert.ok((await app.texts()).includes('@"größe 層😀"'));
-  await app.open({ name: 'b.mlir', text: Buffer.from(`${named('größe')}\nmy.op %y ~`, 'latin1') });
+  await app.open({ name: 'b.mlir', text: Buffer.from(named('größe').replace('return', 'my.op %y ~'), 'latin1') });
   assert.ok((await app.texts()).includes('@"gr\ufffd\ufffde"'));
   assert.match(await app.textOf('.problems'), /unexpected character "~"/);
   await app.offer({ name: 'c.mlir.gz', text: gzipSync(SMALL).fill(0, 30, 40) });

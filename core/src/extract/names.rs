@@ -48,8 +48,8 @@ impl<'a> Names<'a> {
         let clashing_arguments = clashes.len();
         let (mut group, mut is_free) = (Span::default(), true);
         for result in results().filter(|result| !result.name_span().is_empty()) {
-            if std::mem::replace(&mut group, result.name_span()) != group {
-                is_free = names.claim(stem(result));
+            if result.name_span() != group {
+                (group, is_free) = (result.name_span(), names.claim(stem(result)));
             }
             clashes.extend((!is_free).then_some(result));
         }

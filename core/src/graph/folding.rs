@@ -25,7 +25,7 @@ pub fn is_foldable(op: Op<'_>) -> bool {
 pub struct Folding(OpSet);
 
 impl Folding {
-    /// A constant keeps its node if nothing would show it otherwise, or if it is the point of the view.
+    /// Only constants that are used fold, and not those that are the point of the view.
     #[inline(never)]
     pub fn new(function: Op<'_>, view: &View, shown: Option<&OpSet>, diff: Option<&Diff>) -> Self {
         let mut folded = OpSet::empty(function.ir);

@@ -8,8 +8,6 @@ use crate::sort::sort_by_number;
 /// Sweeps stop when this many slots have been moved in all, or after `MAX_SWEEPS`.
 const SWEEP_BUDGET: usize = 300_000;
 const MAX_SWEEPS: usize = 12;
-/// They also stop after this many that gain nothing.
-const PATIENCE: usize = 4;
 /// Positions are scaled by this, so that ports can break ties within one.
 const FINE: i64 = 1 << 16;
 
@@ -25,9 +23,9 @@ pub fn order_layers(level: &Level, tracks: &Tracks) -> Layers {
     let mut layers = first_order(level, tracks);
     let layer_count = layers.slots.key_count() as u32;
     let mut best = (crossings(&layers, tracks), layers.positions.clone());
-    let (mut keyed, mut last_gain) = (Vec::new(), 0);
+    let mut keyed = Vec::new();
     for sweep in 0..(SWEEP_BUDGET / level.slots.len().max(1)).clamp(2, MAX_SWEEPS) {
-        if best.0 == 0 || sweep >= last_gain + PATIENCE {
+        if best.0 == 0 {
             break;
         }
         let is_downward = sweep % 2 == 0;
@@ -40,7 +38,7 @@ pub fn order_layers(level: &Level, tracks: &Tracks) -> Layers {
         if let fewer = crossings(&layers, tracks)
             && fewer < best.0
         {
-            (best, last_gain) = ((fewer, layers.positions.clone()), sweep + 1);
+            best = (fewer, layers.positions.clone());
         }
     }
     layers.positions = best.1;

@@ -203,7 +203,12 @@ impl Session {
         }
         if let Some(timeline) = &self.timeline {
             let event = |event: crate::diff::Event| {
-                let change = ["Unchanged", "Inserted", "Modified", "Erased"][event.change as usize];
+                let change = match event.change {
+                    Change::Unchanged => "Unchanged",
+                    Change::Inserted => "Inserted",
+                    Change::Modified => "Modified",
+                    Change::Erased => "Erased",
+                };
                 let label = format!("{change} by {}", timeline.rows()[event.dump].pass);
                 Entry::new(label, format!("dump {}", event.dump + 1)).to(Target::Dump(event.dump))
             };

@@ -199,10 +199,7 @@ impl<'a> Reader<'a> {
             }
             (Kind::Junk, b'"') => self.problem(token.span, "this string is not closed".into()),
             (Kind::Junk, _) if self.tokens.last().is_none_or(|last| last.kind != Kind::Junk) => {
-                self.problem(
-                    token.span,
-                    format!("unexpected character \"{}\"", self.text[token.span].escape_default()),
-                );
+                self.problem(token.span, unexpected(&self.text[token.span]));
             }
             _ => {}
         }
@@ -260,5 +257,14 @@ impl<'a> Reader<'a> {
         statement.after_region = self.tokens.len();
         statement.region_count += 1;
         Ok(())
+    }
+}
+
+/// A character beyond ASCII may be unseen or look like another, so its number is given too.
+fn unexpected(character: &str) -> String {
+    match character.chars().next().unwrap_or_default() {
+        plain if plain.is_ascii_graphic() => format!("unexpected character \"{plain}\""),
+        control if control.is_control() => format!("unexpected character U+{:04X}", u32::from(control)),
+        other => format!("unexpected character \"{other}\" (U+{:04X})", u32::from(other)),
     }
 }

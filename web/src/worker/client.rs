@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use futures_channel::oneshot;
 use js_sys::{Array, ArrayBuffer, Date, Uint8Array};
-use leptos::prelude::{ArcRwSignal, Set};
+use leptos::prelude::{ArcRwSignal, Set, document};
 use mlirscope_core::scene::Scene;
 use mlirscope_core::session::Reply;
 use wasm_bindgen::prelude::*;
@@ -120,7 +120,8 @@ async fn receive(answer: oneshot::Receiver<Result<Delivery, Failure>>, worker: W
             let piece = target.grow(length as usize, PIECE_BYTES);
             Uint8Array::new_with_byte_offset_and_length(&buffer, at, piece.len() as u32).copy_to(piece);
             at += piece.len() as u32;
-            if Date::now() > next_pause {
+            // A hidden tab has nothing to draw, and its timers are slowed down.
+            if Date::now() > next_pause && !document().hidden() {
                 sleep(0).await;
                 next_pause = Date::now() + COPYING_MS;
             }

@@ -1,8 +1,8 @@
 //! Both ends of the channel to the worker.
 //!
 //! A message to it is `[call, files]`. One from it is `[answer, buffer]`: the buffer holds the reply's bulk data and
-//! then any scene. Calls are answered in order. The page gives the buffer back, as filling a new one takes several
-//! times as long.
+//! then any scene. The worker answers calls in order, though one with a large scene takes the page longer to receive.
+//! The page gives a scene's buffer back unless it is huge, as filling a new one takes several times as long.
 
 mod client;
 mod server;
