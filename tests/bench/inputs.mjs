@@ -13,6 +13,8 @@ export const SHAPES = {
   'wide-20k': () => func(lines(20_000, (i) => `%a${i} = tensor.empty() : tensor<4xf32>\n%b${i} = math.tanh %a${i} : tensor<4xf32>`)),
   'functions-10k': () => lines(10_000, (i) => `func.func @f${i}(%x: f32) -> f32 {\n%e = math.exp %x : f32\n%0 = math.tanh %e : f32\n%1 = func.call @f${(i + 1) % 10_000}(%0) : (f32) -> f32\nreturn %1 : f32\n}`),
   'blocks-10k': () => func(`%v0 = math.exp %x : f32\n${lines(10_000, (i) => `cf.cond_br %c, ^b${i}, ^b${Math.max(0, i - (i % 5))}\n^b${i}:\n%v${i + 1} = math.tanh %v${i} : f32`)}`),
+  // No line repeats another, and the second operand comes from anywhere above.
+  'tangle-100k': () => func(`%0 = math.exp %x : f32\n${lines(100_000, (i) => `%${i + 1} = my.${i % 50 ? 'mix' : 'tanh'} %${Math.max(0, i - (i % 7))}, %${(i * 7919) % 100_003 % (i + 1)} {id = ${i}} : (f32, f32) -> f32`)}`),
   'users-100k': () => func(`%v = math.exp %x : f32\n${lines(100_000, (i) => `%${i} = math.tanh %v : f32`)}`),
 };
 

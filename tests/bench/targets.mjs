@@ -36,8 +36,10 @@ export async function targets(url, input, timer, netron) {
   atMost('A frame, zooming in from all of `shlo-1m`', huge.frame, 18, ' ms');
 
   const slice = 'getAllDefinitions(hasOpName("stablehlo.tanh"), 3)';
-  const query = await page(url, (app) => app.open(input('shlo-100k.mlir')).then(() => app.query(slice)));
-  atMost('A query on `shlo-100k`', query.ms / FRAME_MS, 6, ' frames');
+  for (const [kind, text] of [['slice', slice], ['trace', 'traceBack(hasOpName("stablehlo.tanh"), 5)']]) {
+    const query = await page(url, (app) => app.open(input('shlo-100k.mlir')).then(() => app.query(text)));
+    atMost(`A query on \`shlo-100k\`, a ${kind}`, query.ms / FRAME_MS, 6, ' frames');
+  }
   for (const [name, op] of [['linalg-3k', 'linalg.generic'], ['shlo-100k', 'stablehlo.scatter']]) {
     const regions = [];
     while (regions.length < RUNS) regions.push(await page(url, async (app) => {
