@@ -31,6 +31,8 @@ pub fn run(arguments: &RenderArguments) -> Result<()> {
     let picture = Picture::new(function, &view, matches.as_ref().map(|(_, members)| members), None);
     let marks = matches.map(|(roots, members)| picture.marks(&ir, &roots, &members)).unwrap_or_default();
     let theme = if arguments.dark { Theme::DARK } else { Theme::LIGHT };
+    // The document is larger than the IR, and can have its memory.
+    drop(ir);
     let svg = to_svg(&Finder::new(picture.scene), Look::plain(&theme, &marks));
     match &arguments.output {
         Some(path) => fs::write(path, svg).with_context(|| format!("cannot write '{}'", path.display())),

@@ -25,6 +25,16 @@ impl<T: Copy + Default> Adjacency<T> {
         Self { starts, values }
     }
 
+    /// From the list of each key in turn.
+    pub fn of_lists(lists: impl Iterator<Item = impl Iterator<Item = T>>) -> Self {
+        let (mut starts, mut values) = (vec![0], Vec::new());
+        for list in lists {
+            values.extend(list);
+            starts.push(values.len() as u32);
+        }
+        Self { starts, values }
+    }
+
     pub fn key_count(&self) -> usize {
         self.starts.len() - 1
     }

@@ -6,7 +6,7 @@
 //! ever weaker keys.
 
 use super::fingerprint::mix;
-use super::pairing::Side;
+use super::pairing::{Input, Side};
 use super::sequence::{Gap, best_pairs, equal_pairs};
 
 const LEVELS: usize = 7;
@@ -19,15 +19,14 @@ const WORTH: [u32; LEVELS] = [32, 28, 24, 24, 20, 8, 6];
 const MAX_SHORT_GAP: usize = 512;
 
 /// For each new op: the old op that it is aligned with, and at which level.
-pub type Alignment = Vec<Option<(u32, usize)>>;
+pub type Alignment = Vec<Option<(u32, u8)>>;
 
 fn keys(side: &Side<'_>) -> [Vec<u64>; LEVELS] {
     let spread = |own: &[u64]| {
         let (mut above, mut below) = (vec![0; own.len()], vec![0_u64; own.len()]);
-        for (index, op) in side.ops.iter().enumerate() {
-            for (position, value) in op.operands().enumerate() {
-                let source = value.defining_op().and_then(|source| side.index_of(source));
-                above[index] = mix(above[index], (source.map(|source| own[source as usize]), value.index()));
+        for index in 0..own.len() {
+            for (position, &Input { source, number }) in side.inputs(index).iter().enumerate() {
+                above[index] = mix(above[index], (source.map(|source| own[source as usize]), number));
                 if let Some(source) = source {
                     below[source as usize] = below[source as usize].wrapping_add(mix(own[index], position));
                 }
@@ -38,12 +37,16 @@ fn keys(side: &Side<'_>) -> [Vec<u64>; LEVELS] {
     let own: Vec<u64> = side.ops.iter().map(|&op| side.fingerprint(op)).collect();
     let (above, below) = spread(&own);
     let near: Vec<u64> = (0..own.len()).map(|index| mix(own[index], (above[index], below[index]))).collect();
+    // The lists are as long as the function, so those that are done with become the next ones.
+    let join = |mut first: Vec<u64>, second: &[u64]| {
+        first.iter_mut().zip(second).for_each(|(own, &other)| *own = mix(other, *own));
+        first
+    };
     let (far_above, far_below) = spread(&near);
+    let wide = join(far_below, &join(far_above, &near));
     let names: Vec<u64> = side.ops.iter().map(|op| mix(0, op.name())).collect();
-    let joined = |first: &[u64], second: &[u64]| first.iter().zip(second).map(|(&a, b)| mix(a, b)).collect::<Vec<_>>();
-    let wide = joined(&joined(&near, &far_above), &far_below);
-    let (with_users, with_inputs, name_with_users) =
-        (joined(&own, &below), joined(&own, &above), joined(&names, &below));
+    let name_with_users = join(below.clone(), &names);
+    let (with_users, with_inputs) = (join(below, &own), join(above, &own));
     [wide, near, with_users, with_inputs, own, name_with_users, names]
 }
 
@@ -67,6 +70,6 @@ pub fn align(old: &Side<'_>, new: &Side<'_>) -> Alignment {
         }
     }
     let mut alignment = vec![None; new.ops.len()];
-    pairs.into_iter().for_each(|(from, to)| alignment[to] = level_of(from, to).map(|level| (from as u32, level)));
+    pairs.into_iter().for_each(|(from, to)| alignment[to] = level_of(from, to).map(|level| (from as u32, level as u8)));
     alignment
 }

@@ -7,15 +7,25 @@ use rustc_hash::FxHashMap;
 use super::align::{Alignment, LAST_EXACT_LEVEL, align};
 use super::fingerprint::{mix, of_arguments};
 use super::{Change, State};
-use crate::ir::{Block, BlockId, Op, OpId, Value};
+use crate::adjacency::Adjacency;
+use crate::ir::{Block, BlockId, Op, OpId, Places, Value};
 
 /// The ops of one function or module in text order, without nested functions and modules.
 pub struct Side<'a> {
     state: &'a State,
     pub scope: Op<'a>,
     pub ops: Vec<Op<'a>>,
-    /// For each op from the scope on, its index in `ops`.
-    indices: Vec<Option<u32>>,
+    places: Places,
+    /// For each op, its operands. They are gone through many times, and this keeps them close together.
+    inputs: Adjacency<Input>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Input {
+    /// The index of the op that gives the value, if that is on this side.
+    pub source: Option<u32>,
+    /// The value's place among its op's results or its block's arguments.
+    pub number: u32,
 }
 
 impl<'a> Side<'a> {
@@ -30,9 +40,13 @@ impl<'a> Side<'a> {
             ops.extend(Some(op).filter(|&op| op != scope && !op.is_implicit()));
             crate::ir::Walk::Advance
         });
-        let mut indices = vec![None; ops.last().map_or(0, |last| last.id.index() + 1 - scope.id.index())];
-        ops.iter().zip(0..).for_each(|(op, index)| indices[op.id.index() - scope.id.index()] = Some(index));
-        (Self { state, scope, ops, indices }, scopes)
+        let places = Places::new(&ops);
+        let input = |value: Value<'_>| Input {
+            source: value.defining_op().and_then(|op| places.of(op)),
+            number: value.index() as u32,
+        };
+        let inputs = Adjacency::of_lists(ops.iter().map(|op| op.operands().map(input)));
+        (Self { state, scope, ops, places, inputs }, scopes)
     }
 
     pub fn fingerprint(&self, op: Op<'_>) -> u64 {
@@ -40,7 +54,11 @@ impl<'a> Side<'a> {
     }
 
     pub fn index_of(&self, op: Op<'_>) -> Option<u32> {
-        *self.indices.get(op.id.index().wrapping_sub(self.scope.id.index()))?
+        self.places.of(op)
+    }
+
+    pub fn inputs(&self, index: usize) -> &[Input] {
+        self.inputs.of(index as u32)
     }
 
     fn blocks(&self) -> impl Iterator<Item = Block<'a>> {
@@ -139,7 +157,7 @@ impl<'a> Pairing<'a> {
     /// wherever it stands, unless the alignment has it elsewhere; failing that, the aligned op is.
     fn pair_along_dataflow(&mut self, alignment: &Alignment) {
         let mut is_spoken_for = vec![false; self.old.ops.len()];
-        let exact = alignment.iter().flatten().filter(|&&(_, level)| level <= LAST_EXACT_LEVEL);
+        let exact = alignment.iter().flatten().filter(|&&(_, level)| usize::from(level) <= LAST_EXACT_LEVEL);
         exact.for_each(|&(old, _)| is_spoken_for[old as usize] = true);
         let mut free: FxHashMap<u64, VecDeque<u32>> = FxHashMap::default();
         for (index, &op) in self.old.ops.iter().enumerate().filter(|&(index, _)| !is_spoken_for[index]) {
@@ -164,7 +182,7 @@ impl<'a> Pairing<'a> {
     /// Pairs what is left where a user of each is paired and takes it in the same position.
     fn pair_moved(&mut self) {
         for new in (0..self.new.ops.len()).rev() {
-            for (old_source, new_source) in self.producers(new).collect::<Vec<_>>() {
+            for (old_source, new_source) in self.producers(new) {
                 let is_free = self.new_of[old_source as usize].is_none() && self.old_of[new_source as usize].is_none();
                 if is_free && self.old.ops[old_source as usize].name() == self.new.ops[new_source as usize].name() {
                     self.pair(old_source, new_source as usize);
@@ -174,11 +192,9 @@ impl<'a> Pairing<'a> {
     }
 
     /// The old and the new producer of each operand of a paired op.
-    fn producers(&self, new: usize) -> impl Iterator<Item = (u32, u32)> {
-        let old = self.old_of[new].into_iter().flat_map(|old| self.old.ops[old as usize].operands());
-        let index = |side: &Side<'_>, value: Value<'_>| side.index_of(value.defining_op()?);
-        old.zip(self.new.ops[new].operands())
-            .filter_map(move |(old, new)| index(self.old, old).zip(index(self.new, new)))
+    fn producers(&self, new: usize) -> impl Iterator<Item = (u32, u32)> + use<'a> {
+        let old = self.old_of[new].map_or(&[][..], |old| self.old.inputs(old as usize));
+        old.iter().zip(self.new.inputs(new)).filter_map(|(old, new)| old.source.zip(new.source))
     }
 
     /// Ops that compute the same, such as equal constants, can be paired crosswise; their users tell which is which.
@@ -186,7 +202,7 @@ impl<'a> Pairing<'a> {
         let mut is_settled = vec![false; self.new.ops.len()];
         let (old_values, new_values) = (value_numbers(self.old), value_numbers(self.new));
         for new in (0..self.new.ops.len()).rev() {
-            for (old_source, new_source) in self.producers(new).collect::<Vec<_>>() {
+            for (old_source, new_source) in self.producers(new) {
                 let (rival, former) = (self.new_of[old_source as usize], self.old_of[new_source as usize]);
                 let is_open = !is_settled[new_source as usize] && rival.is_none_or(|rival| !is_settled[rival as usize]);
                 let are_twins = old_values[old_source as usize] == new_values[new_source as usize];
@@ -241,14 +257,14 @@ impl<'a> Pairing<'a> {
 fn value_numbers(side: &Side<'_>) -> Vec<u64> {
     let mut numbers = vec![0; side.ops.len()];
     for (index, &op) in side.ops.iter().enumerate() {
-        let source = |value: Value<'_>| {
-            value.defining_op().and_then(|source| side.index_of(source)).map(|source| numbers[source as usize])
-        };
         let own = mix(
             side.fingerprint(op),
             op.parent().filter(|&parent| parent != side.scope).map(|parent| side.fingerprint(parent)),
         );
-        numbers[index] = op.operands().fold(own, |hash, value| mix(hash, (source(value), value.index())));
+        numbers[index] = side
+            .inputs(index)
+            .iter()
+            .fold(own, |hash, input| mix(hash, (input.source.map(|source| numbers[source as usize]), input.number)));
     }
     numbers
 }

@@ -14,7 +14,8 @@ pub struct Names<'a> {
     /// The arguments that were one result of `%x:2`, and are a value of their own here.
     ungrouped: FxHashSet<ValueId>,
     /// All names in the slice, which a new one must avoid, and whether each is visible in the whole function.
-    is_taken: FxHashMap<Cow<'a, str>, bool>,
+    is_taken: FxHashMap<&'a str, bool>,
+    made_up: FxHashSet<String>,
     counter: usize,
 }
 
@@ -32,14 +33,18 @@ fn inner_values(op: Op<'_>) -> impl Iterator<Item = Value<'_>> {
 impl<'a> Names<'a> {
     pub fn new(plan: &Plan<'a>) -> Self {
         let results = || plan.body.iter().flat_map(|op| op.results());
-        let is_taken = FxHashMap::with_capacity_and_hasher(plan.arguments.len() + plan.body.len(), FxBuildHasher);
-        let mut names = Self { renamed: FxHashMap::default(), ungrouped: FxHashSet::default(), is_taken, counter: 0 };
+        let inner: Vec<_> =
+            plan.body.iter().filter(|op| op.regions().next().is_some()).flat_map(|&op| inner_values(op)).collect();
+        let count = plan.arguments.len() + plan.body.len() + inner.len();
+        let (renamed, ungrouped, made_up) = Default::default();
+        let is_taken = FxHashMap::with_capacity_and_hasher(count, FxBuildHasher);
+        let mut names = Self { renamed, ungrouped, is_taken, made_up, counter: 0 };
         // New names are made up only when all the old ones are known.
         let mut clashes = Vec::new();
         for &argument in &plan.arguments {
             if argument.name().contains('#') {
                 names.ungrouped.insert(argument.id);
-                names.is_taken.entry(stem(argument).into()).or_default();
+                names.is_taken.entry(stem(argument)).or_default();
                 clashes.push(argument);
             } else if !names.claim(stem(argument)) {
                 clashes.push(argument);
@@ -53,8 +58,8 @@ impl<'a> Names<'a> {
             }
             clashes.extend((!is_free).then_some(result));
         }
-        for value in plan.body.iter().filter(|op| op.regions().next().is_some()).flat_map(|&op| inner_values(op)) {
-            names.is_taken.entry(stem(value).into()).or_default();
+        for value in inner {
+            names.is_taken.entry(stem(value)).or_default();
         }
         let (arguments, results) = clashes.split_at(clashing_arguments);
         for group in arguments.chunks(1).chain(results.chunk_by(|a, b| a.name_span() == b.name_span())) {
@@ -67,7 +72,7 @@ impl<'a> Names<'a> {
 
     /// Returns whether the name was still free.
     fn claim(&mut self, name: &'a str) -> bool {
-        self.is_taken.insert(name.into(), true) != Some(true)
+        self.is_taken.insert(name, true) != Some(true)
     }
 
     fn fresh(&mut self, like: &str) -> String {
@@ -75,11 +80,11 @@ impl<'a> Names<'a> {
         let prefix = if like[1..].starts_with(|c: char| c.is_ascii_digit()) { "%v" } else { "%" };
         let base = format!("{prefix}{}", like[1..].replace('#', "_"));
         let mut name = base.clone();
-        while self.is_taken.contains_key(&*name) {
+        while self.is_taken.contains_key(&*name) || !self.made_up.insert(name.clone()) {
             self.counter += 1;
             name = format!("{base}_{}", self.counter);
         }
-        self.is_taken.insert(name.clone().into(), true);
+
         name
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{ExtractError, Options};
 use crate::adjacency::Adjacency;
 use crate::dialects::Trait;
-use crate::ir::{Op, Value};
+use crate::ir::{Op, Places, Value};
 use crate::sort::sort_by_number;
 use crate::syntax::elements::value_text;
 use crate::weights::holds_weights;
@@ -35,11 +35,12 @@ impl<'a> Plan<'a> {
         };
         let in_text_order: Vec<_> =
             body.into_iter().filter(|&op| !(options.without_weights && is_weights(op))).collect();
-        let body = in_dependency_order(&in_text_order)?;
+        let places = Places::new(&in_text_order);
+        let body = in_dependency_order(&in_text_order, &places)?;
 
         let uses = || body.iter().flat_map(|&op| inputs(op));
         // As in `mlir-query`, arguments are ordered by their last use.
-        let is_outer = |value: &Value<'_>| place_of_definition(&in_text_order, *value).is_none();
+        let is_outer = |value: &Value<'_>| value.defining_op().and_then(|op| places.of(op)).is_none();
         let mut listed = FxHashSet::default();
         let mut arguments: Vec<_> = uses().filter(is_outer).collect();
         arguments.reverse();
@@ -106,16 +107,11 @@ fn with_needed_producers(mut ops: Vec<Op<'_>>) -> Vec<Op<'_>> {
     ops
 }
 
-/// Which of `ops`, which are in text order, gives a value.
-fn place_of_definition(ops: &[Op<'_>], value: Value<'_>) -> Option<usize> {
-    ops.binary_search_by_key(&value.defining_op()?.id, |op| op.id).ok()
-}
-
 /// Text order, which keeps side effects in sequence, but with each op after the ones that it uses.
-fn in_dependency_order<'a>(ops: &[Op<'a>]) -> Result<Vec<Op<'a>>, ExtractError> {
+fn in_dependency_order<'a>(ops: &[Op<'a>], places: &Places) -> Result<Vec<Op<'a>>, ExtractError> {
     let mut needs = Vec::new();
     for (&op, user) in ops.iter().zip(0..) {
-        needs.extend(inputs(op).filter_map(|value| Some((user, place_of_definition(ops, value)? as u32))));
+        needs.extend(inputs(op).filter_map(|value| Some((user, places.of(value.defining_op()?)?))));
     }
     let graph = Adjacency::new(ops.len(), needs.iter().copied());
     let (mut seen, mut order) = (vec![false; ops.len()], Vec::with_capacity(ops.len()));

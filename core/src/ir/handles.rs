@@ -100,6 +100,11 @@ impl<'a> Value<'a> {
 
     /// Its place among the results of its op or the arguments of its block.
     pub fn index(self) -> usize {
+        // Most values are the only one of their op, whose row may be far away in memory.
+        let previous = self.ir.values.get(self.id.index().wrapping_sub(1));
+        if previous.is_none_or(|previous| previous.owner != self.data().owner) {
+            return 0;
+        }
         let of_op = self.defining_op().map(|op| op.data().results.start);
         let first = of_op.or_else(|| self.defining_block().map(|block| block.data().arguments.start));
         (self.id.0 - first.unwrap_or(self.id.0)) as usize

@@ -22,6 +22,7 @@
 mod flow;
 mod handles;
 mod op;
+mod places;
 mod set;
 mod symbols;
 mod tables;
@@ -33,6 +34,7 @@ use std::rc::Rc;
 
 pub use handles::{Block, Op, Region, Value};
 pub use op::Attribute;
+pub(crate) use places::Places;
 use rustc_hash::FxHashMap;
 pub use set::OpSet;
 pub(crate) use tables::*;

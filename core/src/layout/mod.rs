@@ -91,6 +91,7 @@ pub fn lay_out(graph: &mut Graph<'_>, is_horizontal: bool) -> Scene {
         }
     }
     layout.container(NONE, children.of(count as u32), edges.of(count as u32));
+    layout.graph.edges = Vec::new();
     layout.finish()
 }
 

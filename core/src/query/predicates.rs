@@ -87,7 +87,7 @@ fn contains_ignoring_case(text: &str, word: &str) -> bool {
 
 /// The value of a constant that `mlir-query` tests: a scalar or a splat of a builtin type.
 fn splat(op: Op<'_>) -> Option<Number> {
-    let result = op.results().next().filter(|_| op.has(Trait::Constant))?;
+    let result = op.results().next()?;
     let ty = Type::parse(resolve_alias(op, result.likely_type()?))?;
     let is_number = matches!(ty, Type::Integer { .. } | Type::Index | Type::Float(_));
     let is_value =
@@ -107,12 +107,20 @@ fn splat(op: Op<'_>) -> Option<Number> {
     }
 }
 
+fn with_splat(a: Args<'_>, test: &dyn Fn(Number) -> bool) -> Matches {
+    let mut known = FxHashMap::default();
+    a.select(|op| {
+        let Some(result) = op.results().next().filter(|_| op.has(Trait::Constant)) else { return false };
+        *known.entry((op.spelling(), result.type_key())).or_insert_with(|| splat(op).is_some_and(test))
+    })
+}
+
 pub fn integer(a: Args<'_>, test: fn(i128) -> bool) -> Matches {
-    a.select(|op| matches!(splat(op), Some(Number::Integer(value)) if test(value)))
+    with_splat(a, &|number| matches!(number, Number::Integer(value) if test(value)))
 }
 
 pub fn float(a: Args<'_>, test: fn(f64) -> bool) -> Matches {
-    a.select(|op| matches!(splat(op), Some(Number::Float(value)) if test(value)))
+    with_splat(a, &|number| matches!(number, Number::Float(value) if test(value)))
 }
 
 /// Ops with a relative that the first argument matches.

@@ -8,6 +8,8 @@ use crate::sort::{pair, sort_by_number};
 pub const TURN_REACH: i32 = 16;
 const CORNER: f32 = 5.0;
 const WHITE: Colour = Colour(0xffffff);
+/// Wires come in order of place, so those that share a curve are close together.
+const MAX_REMEMBERED_CURVES: usize = 20_000;
 const DIM_PERCENT: u32 = 72;
 /// Below these scales, rows and labels, and then titles, are too small to read.
 const MIN_SCALE_FOR_ROWS: f32 = 0.5;
@@ -151,6 +153,9 @@ impl Painter<'_> {
         // Wires share the curves of their track, which would darken if drawn twice.
         let mut curves = rustc_hash::FxHashSet::default();
         for wire in ids.map(|id| &self.scene.wires[id as usize]) {
+            if curves.len() > MAX_REMEMBERED_CURVES {
+                curves.clear();
+            }
             let pen = self.wire_pen(wire);
             let index = batches.iter().position(|batch| batch.0 == pen).unwrap_or_else(|| {
                 batches.push((pen, Vec::new(), Vec::new()));

@@ -1,6 +1,6 @@
 //! A scene as an SVG document.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use super::paint::{Look, Pen, Stroke, Surface, paint};
 use super::{Colour, Finder, Font};
@@ -22,10 +22,24 @@ pub fn to_svg(finder: &Finder, look: Look<'_>) -> String {
 
 struct Svg(String);
 
+/// A coordinate to a tenth of a pixel, which is several times as quick to print as a float.
+#[derive(Clone, Copy)]
+struct Tenths(f32);
+
+impl fmt::Display for Tenths {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tenths = (f64::from(self.0.abs()) * 10.0 + 0.5) as u64;
+        f.write_str(if self.0 < 0.0 { "-" } else { "" })?;
+        (tenths / 10).fmt(f)?;
+        f.write_str(["", ".1", ".2", ".3", ".4", ".5", ".6", ".7", ".8", ".9"][(tenths % 10) as usize])
+    }
+}
+
 impl Svg {
     fn close(&mut self, fill: Option<Colour>, outline: Option<Pen>) {
         _ = write!(self.0, r#" fill="{}""#, fill.map_or("none".into(), |colour| colour.to_string()));
         if let Some(Pen { colour, width, is_dashed }) = outline {
+            let width = Tenths(width);
             _ = write!(
                 self.0,
                 r#" stroke="{colour}" stroke-width="{width}"{}"#,
@@ -44,15 +58,12 @@ impl Surface for Svg {
         fill: Option<Colour>,
         outline: Option<Pen>,
     ) {
-        _ = if top == bottom {
+        let (is_even, [side, span, base]) = (top == bottom, [height - top, width - 2.0 * top, y + height].map(Tenths));
+        let [x, y, width, height, top] = [x, y, width, height, top].map(Tenths);
+        _ = if is_even {
             write!(self.0, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{top}""#)
         } else {
-            let (side, span) = (height - top, width - 2.0 * top);
-            write!(
-                self.0,
-                r#"<path d="M{x} {}v-{side}q0 -{top} {top} -{top}h{span}q{top} 0 {top} {top}v{side}z""#,
-                y + height
-            )
+            write!(self.0, r#"<path d="M{x} {base}v-{side}q0 -{top} {top} -{top}h{span}q{top} 0 {top} {top}v{side}z""#)
         };
         self.close(fill, outline);
     }
@@ -65,11 +76,15 @@ impl Surface for Svg {
             let (part, later) = rest.split_at(next_start.map_or(rest.len(), |index| index + 2000));
             self.0 += "<path d=\"";
             for stroke in part {
-                _ = match stroke {
-                    Stroke::Move([x, y]) => write!(self.0, "M{x} {y}"),
-                    Stroke::Line([x, y]) => write!(self.0, "L{x} {y}"),
-                    Stroke::Curve([[a, b], [c, d], [x, y]]) => write!(self.0, "C{a} {b} {c} {d} {x} {y}"),
+                let (letter, points) = match stroke {
+                    Stroke::Move(point) => ('M', std::slice::from_ref(point)),
+                    Stroke::Line(point) => ('L', std::slice::from_ref(point)),
+                    Stroke::Curve(points) => ('C', &points[..]),
                 };
+                for (index, &number) in points.as_flattened().iter().enumerate() {
+                    self.0.push(if index == 0 { letter } else { ' ' });
+                    _ = write!(self.0, "{}", Tenths(number));
+                }
             }
             self.0 += "\"";
             self.close(fill, outline);
@@ -78,6 +93,7 @@ impl Surface for Svg {
     }
 
     fn text(&mut self, text: &str, [x, y]: [f32; 2], font: Font, colour: Colour) {
+        let (x, y) = (Tenths(x), Tenths(y));
         let weight = if font.is_bold() { r#" font-weight="bold""# } else { "" };
         let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         // XML has no way to spell these.

@@ -16,8 +16,8 @@ struct Binding {
     depth: u32,
 }
 
-/// Compilers number their values, as `%7` and `%arg7`, so most names need no hashing. Each other name gets a number
-/// when it is first defined.
+/// Compilers number their values, as `%7`, `%arg7` and `%cst_7`, so most names need no hashing. Each other name gets
+/// a number when it is first defined.
 #[derive(Clone, Copy)]
 struct Name {
     series: Series,
@@ -28,6 +28,7 @@ struct Name {
 enum Series {
     Results,
     Arguments,
+    Constants,
     Others,
 }
 
@@ -52,7 +53,7 @@ pub struct Frame {
 #[derive(Default)]
 pub struct Scope<'a> {
     /// By series and number.
-    bindings: [Vec<Binding>; 3],
+    bindings: [Vec<Binding>; 4],
     named: FxHashMap<&'a str, u32>,
     /// The names that the open regions have bound, and the few bindings that those hide.
     bound: Vec<Name>,
@@ -75,6 +76,7 @@ const MAX_NUMBERED: u32 = 1 << 22;
 fn numbered(text: &str) -> Option<Name> {
     let (series, digits) = match text.as_bytes() {
         [_, b'a', b'r', b'g', digits @ ..] => (Series::Arguments, digits),
+        [_, b'c', b's', b't', b'_', digits @ ..] => (Series::Constants, digits),
         [_, digits @ ..] => (Series::Results, digits),
         [] => return None,
     };
