@@ -60,12 +60,17 @@ scenario('the bar completes, and offers examples and history', async (app) => {
   await app.field.fill('hasOpNa');
   await app.page.getByRole('option', { name: /hasOpName\(/ }).waitFor();
   await app.field.press('Tab');
-  await app.field.pressSequentially('max');
-  await app.page.getByRole('option', { name: 'tosa.tanh' }).waitFor({ state: 'detached' });
   await app.page.getByRole('option', { name: 'tosa.max_pool2d' }).waitFor();
   assert.equal(await app.textOf('.signature'), 'hasOpName(name: String)');
-  await app.field.press('Tab');
-  assert.equal(await app.field.inputValue(), 'hasOpName("tosa.max_pool2d"');
+  // Tab comes before the list has caught up with the keys.
+  const completed = await app.evaluate(async () => {
+    const field = document.activeElement;
+    document.execCommand('insertText', false, 'max');
+    field.dispatchEvent(new KeyboardEvent('keydown', { key: 'Tab', bubbles: true }));
+    while (field.value.endsWith('max')) await new Promise(requestAnimationFrame);
+    return field.value;
+  });
+  assert.equal(completed, 'hasOpName("tosa.max_pool2d"');
   await app.field.fill('');
   await app.page.getByRole('option', { name: /tosa.conv2d.*earlier/ }).waitFor();
 });

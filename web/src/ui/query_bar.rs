@@ -2,6 +2,7 @@
 
 use leptos::html::Input;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use mlirscope_core::query::{Completion, Suggestion};
 use mlirscope_core::session::{Reply, Request};
 use web_sys::KeyboardEvent;
@@ -51,8 +52,24 @@ impl Bar {
     }
 
     fn accept(self, index: usize) {
-        let (Completion { start, suggestions, .. }, typed) =
-            (self.completion.get_untracked(), self.typed.get_untracked().unwrap_or_default());
+        self.accept_from(self.completion.get_untracked(), index);
+    }
+
+    /// The list that is shown may be for what was typed a key or two earlier, so this asks again.
+    fn accept_best(self) {
+        let Some(typed) = self.typed.get_untracked() else { return };
+        spawn_local(async move {
+            let reply = self.app.try_ask(Request::Complete(typed.clone())).await.map(|response| response.reply);
+            if let Ok(Reply::Completion(completion)) = reply
+                && self.typed.try_get_untracked() == Some(Some(typed))
+            {
+                self.accept_from(completion, 0);
+            }
+        });
+    }
+
+    fn accept_from(self, Completion { start, suggestions, .. }: Completion, index: usize) {
+        let typed = self.typed.get_untracked().unwrap_or_default();
         let (Some(suggestion), Some(input), Some(kept)) =
             (suggestions.get(index), self.input.get_untracked(), typed.get(..start))
         else {
@@ -77,7 +94,7 @@ impl Bar {
         let has_text = self.app.draft.with_untracked(|draft| !draft.is_empty());
         match (&*event.key(), self.chosen.get_untracked()) {
             ("Enter" | "Tab", Some(index)) => self.accept(index),
-            ("Tab", None) if count > 0 && has_text && !event.shift_key() => self.accept(0),
+            ("Tab", None) if count > 0 && has_text && !event.shift_key() => self.accept_best(),
             ("Enter", None) => {
                 self.typed.set(None);
                 self.app.run_query(self.app.draft.get_untracked());
