@@ -8,14 +8,14 @@ use super::align::{Alignment, LAST_EXACT_LEVEL, align};
 use super::fingerprint::{mix, of_arguments};
 use super::{Change, State};
 use crate::adjacency::Adjacency;
-use crate::ir::{Block, BlockId, Op, OpId, Places, Value};
+use crate::ir::{Block, BlockId, Op, OpId, OpMap, Value};
 
 /// The ops of one function or module in text order, without nested functions and modules.
 pub struct Side<'a> {
     state: &'a State,
     pub scope: Op<'a>,
     pub ops: Vec<Op<'a>>,
-    places: Places,
+    places: OpMap,
     /// For each op, its operands. They are gone through many times, and this keeps them close together.
     inputs: Adjacency<Input>,
 }
@@ -40,9 +40,9 @@ impl<'a> Side<'a> {
             ops.extend(Some(op).filter(|&op| op != scope && !op.is_implicit()));
             crate::ir::Walk::Advance
         });
-        let places = Places::new(&ops);
+        let places = OpMap::of_indices(&ops);
         let input = |value: Value<'_>| Input {
-            source: value.defining_op().and_then(|op| places.of(op)),
+            source: value.defining_op().and_then(|op| places.get(op)),
             number: value.index() as u32,
         };
         let inputs = Adjacency::of_lists(ops.iter().map(|op| op.operands().map(input)));
@@ -54,7 +54,7 @@ impl<'a> Side<'a> {
     }
 
     pub fn index_of(&self, op: Op<'_>) -> Option<u32> {
-        self.places.of(op)
+        self.places.get(op)
     }
 
     pub fn inputs(&self, index: usize) -> &[Input] {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{ExtractError, Options};
 use crate::adjacency::Adjacency;
 use crate::dialects::Trait;
-use crate::ir::{Op, Places, Value};
+use crate::ir::{Op, OpMap, Value};
 use crate::sort::sort_by_number;
 use crate::syntax::elements::value_text;
 use crate::weights::holds_weights;
@@ -35,12 +35,12 @@ impl<'a> Plan<'a> {
         };
         let in_text_order: Vec<_> =
             body.into_iter().filter(|&op| !(options.without_weights && is_weights(op))).collect();
-        let places = Places::new(&in_text_order);
+        let places = OpMap::of_indices(&in_text_order);
         let body = in_dependency_order(&in_text_order, &places)?;
 
         let uses = || body.iter().flat_map(|&op| inputs(op));
         // As in `mlir-query`, arguments are ordered by their last use.
-        let is_outer = |value: &Value<'_>| value.defining_op().and_then(|op| places.of(op)).is_none();
+        let is_outer = |value: &Value<'_>| value.defining_op().and_then(|op| places.get(op)).is_none();
         let mut listed = FxHashSet::default();
         let mut arguments: Vec<_> = uses().filter(is_outer).collect();
         arguments.reverse();
@@ -108,20 +108,19 @@ fn with_needed_producers(mut ops: Vec<Op<'_>>) -> Vec<Op<'_>> {
 }
 
 /// Text order, which keeps side effects in sequence, but with each op after the ones that it uses.
-fn in_dependency_order<'a>(ops: &[Op<'a>], places: &Places) -> Result<Vec<Op<'a>>, ExtractError> {
-    let mut needs = Vec::new();
-    for (&op, user) in ops.iter().zip(0..) {
-        needs.extend(inputs(op).filter_map(|value| Some((user, places.of(value.defining_op()?)?))));
-    }
-    let graph = Adjacency::new(ops.len(), needs.iter().copied());
+fn in_dependency_order<'a>(ops: &[Op<'a>], places: &OpMap) -> Result<Vec<Op<'a>>, ExtractError> {
+    let needs = |&op: &Op<'a>| inputs(op).filter_map(|value| places.get(value.defining_op()?));
+    let graph = Adjacency::of_lists(ops.iter().map(needs));
     let (mut seen, mut order) = (vec![false; ops.len()], Vec::with_capacity(ops.len()));
     for start in 0..ops.len() as u32 {
         graph.post_order(start, |node| !std::mem::replace(&mut seen[node as usize], true), &mut order);
     }
     let mut place = vec![0; ops.len()];
     order.iter().enumerate().for_each(|(at, &index)| place[index as usize] = at);
-    match needs.iter().find(|&&(user, source)| place[source as usize] >= place[user as usize]) {
-        Some(&(user, _)) => Err(ExtractError::at(
+    let comes_too_early =
+        |&user: &u32| graph.of(user).iter().any(|&source| place[source as usize] >= place[user as usize]);
+    match (0..ops.len() as u32).find(comes_too_early) {
+        Some(user) => Err(ExtractError::at(
             ops[user as usize],
             "it is on a cycle, which a function cannot hold; leave one op of the cycle out",
         )),

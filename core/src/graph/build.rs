@@ -5,10 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::faces::Faces;
 use super::folding::Folding;
 use super::groups::Groups;
-use super::{End, Graph, OpNodes, View, op_key};
+use super::{End, Graph, View, op_key};
 use crate::dialects::{Category, Trait};
 use crate::diff::{Change, Diff};
-use crate::ir::{Block, Op, OpSet, Region, Value};
+use crate::ir::{Block, Op, OpMap, OpSet, Region, Value};
 use crate::scene::{NONE, NodeKind, WireKind};
 
 /// In a function up to this size, loops and branches start open.
@@ -21,7 +21,7 @@ pub struct Builder<'a> {
     pub faces: Faces<'a>,
     pub folding: Folding,
     pub groups: Groups,
-    pub op_nodes: OpNodes,
+    pub op_nodes: OpMap,
     /// The node of each block argument and undefined value that has one.
     pub inputs: FxHashMap<u32, u32>,
     /// The ops that have a node of their own or of a closed group, in text order.
@@ -63,7 +63,7 @@ impl<'a> Builder<'a> {
             groups: Groups::new(function, view.options.other_grouping, shown.is_some()),
             faces: Faces::new(view.options),
             folding: Folding::new(function, view, shown, diff),
-            op_nodes: OpNodes::new(function),
+            op_nodes: OpMap::empty(function),
             toggled: view.toggled.iter().map(String::as_str).collect(),
             shown: shown.map(with_ancestors),
             opens_regions: function.own_op_count() <= MAX_OPS_FOR_OPEN_REGIONS,

@@ -15,7 +15,7 @@ pub use view::{Focus, Options, View, find_op, function_key, op_key, split_functi
 
 use crate::dialects::Category;
 use crate::diff::Diff;
-use crate::ir::{Ir, Op, OpSet, ValueId};
+use crate::ir::{Ir, Op, OpMap, OpSet, ValueId};
 use crate::scene::{NONE, Node, NodeKind, Rect, Scene, TOGGLE_WIDTH, TextInterner, WireKind};
 use crate::weights::clip;
 
@@ -51,32 +51,11 @@ pub(crate) struct Graph<'ir> {
     pub texts: TextInterner,
 }
 
-/// For each op of a function, the node that shows it or that it is hidden in.
-struct OpNodes {
-    function: u32,
-    nodes: Vec<u32>,
-}
-
-impl OpNodes {
-    fn new(function: Op<'_>) -> Self {
-        Self { function: function.id.0, nodes: vec![NONE; function.subtree().len()] }
-    }
-
-    #[inline(always)]
-    fn get(&self, op: Op<'_>) -> Option<u32> {
-        self.nodes.get(op.id.0.wrapping_sub(self.function) as usize).copied().filter(|&node| node != NONE)
-    }
-
-    /// For `count` ops, from this one on.
-    fn set(&mut self, op: Op<'_>, count: usize, node: u32) {
-        self.nodes[(op.id.0 - self.function) as usize..][..count].fill(node);
-    }
-}
-
 /// A function, laid out.
 pub struct Picture {
     pub scene: Scene,
-    op_nodes: OpNodes,
+    /// For each op of the function, the node that shows it or that it is hidden in.
+    op_nodes: OpMap,
     /// Whether the ops have scope names to be grouped by, and whether they are.
     pub can_group: bool,
     pub is_grouped: bool,

@@ -21,8 +21,8 @@
 
 mod flow;
 mod handles;
+mod map;
 mod op;
-mod places;
 mod set;
 mod symbols;
 mod tables;
@@ -33,8 +33,8 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub use handles::{Block, Op, Region, Value};
+pub(crate) use map::OpMap;
 pub use op::Attribute;
-pub(crate) use places::Places;
 use rustc_hash::FxHashMap;
 pub use set::OpSet;
 pub(crate) use tables::*;
