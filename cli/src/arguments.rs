@@ -86,6 +86,9 @@ pub enum Task {
         /// Follow changes to the file
         #[arg(long)]
         watch: bool,
+        /// Listen on this port, rather than on any free one
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
     },
     /// Print a link that opens a file on a hosted copy of the site
     Link {

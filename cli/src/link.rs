@@ -18,13 +18,13 @@ pub fn run(path: &Path, query: &str, site: &str, without_weights: bool) -> Resul
     let program = Program::open(vec![vec![file]])?;
     warnings::problems(program.whole()?);
     let name = files::base_name(path);
-    let origin = match program.shared_text(without_weights).and_then(|text| link::pack(&text)) {
-        Some(ir) => Origin::Packed { name, ir },
+    let origin = match program.pack(name.clone(), without_weights) {
+        Some((origin, _)) => origin,
         None => {
             eprintln!("note: the file is too large for a link, so the link names it and asks its reader for it");
-            Origin::Named { name, sha256 }
+            Origin::Named(vec![(name, sha256)])
         }
     };
-    let link = Link { origin, bookmark: Bookmark { query: query.into(), ..Bookmark::default() } };
+    let link = Link { origin, bookmark: Bookmark { query: query.into(), ..Bookmark::default() }, ..Link::default() };
     Ok(writeln!(io::stdout(), "{}#{}", site.split('#').next().unwrap_or(site), link.fragment())?)
 }

@@ -46,8 +46,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Task::Passes { logs, json }) => return changes::passes(&logs, json),
         Some(Task::Diff { old, new, json }) => return changes::diff(&old, &new, json),
         Some(Task::Dump { files }) => return dump::run(&files),
-        Some(Task::View { file, query, no_open, watch }) => {
-            view::run(&file, &query.unwrap_or_default(), !no_open, watch)?
+        Some(Task::View { file, query, no_open, watch, port }) => {
+            view::run(&file, &query.unwrap_or_default(), !no_open, watch, port.unwrap_or(0))?
         }
         Some(Task::Link { file, query, site, no_weights }) => {
             link::run(&file, &query.unwrap_or_default(), &site, no_weights)?

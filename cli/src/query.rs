@@ -133,10 +133,12 @@ impl Shell {
 
     fn list(&mut self, query: &Query, out: &mut impl Write) -> Result<Outcome> {
         let (style, hides_module) = (self.style, self.arguments.no_implicit_module);
-        let mut count = 0;
+        let (mut count, mut advice) = (0, None);
         style.start(out)?;
         self.each_stage(query, |stage| {
-            let (ir, matches) = (stage.ir(), stage.run(query));
+            let ir = stage.ir();
+            let (matches, own_advice) = query.run_with_advice(ir, stage.diff.as_ref());
+            advice = own_advice;
             let is_shown = |id| !(hides_module && ir.op(id).is_implicit() && ir.op(id).parent().is_none());
             for group in matches.groups(ir).filter(|group| is_shown(group.root)) {
                 count += 1;
@@ -145,6 +147,8 @@ impl Shell {
             Ok(())
         })?;
         style.finish(out, count)?;
+        out.flush()?;
+        warnings::advice(advice.filter(|_| count == 0));
         Ok(Outcome::Done)
     }
 
@@ -159,6 +163,7 @@ impl Shell {
         let mut parts = Vec::new();
         self.each_stage(query, |stage| {
             let answer = stage.answer(query);
+            warnings::advice(answer.advice.clone().filter(|_| !query.needs_diff()));
             parts.extend((!answer.members.is_empty()).then(|| stage.extract(&answer, &options)));
             Ok(())
         })?;

@@ -40,6 +40,7 @@ fn lay_out(arguments: &RenderArguments) -> Result<(Scene, Highlights)> {
     };
     let (ir, answer) = (stage.ir(), query.map(|query| stage.answer(&query)));
     let first_match = answer.as_ref().and_then(|answer| answer.roots.iter().next());
+    warnings::advice(answer.as_ref().and_then(|answer| answer.advice.clone()));
     ensure!(answer.is_none() || first_match.is_some(), "the query matches nothing");
     let function = match arguments.function.as_deref().map(|name| name.trim_start_matches('@')) {
         Some(name) => ir

@@ -142,11 +142,12 @@ impl Style {
         let before = &command[start.unwrap_or(0).min(error.range.start)..error.range.start];
         let (line, column) = (before.matches('\n').count() + 1, before.rsplit('\n').next().map_or(0, str::len) + 1);
         if self == Self::Json {
-            let answer = json!({"error": error.message, "line": line, "column": column, "signature": error.signature});
+            let answer =
+                json!({"error": error.to_string(), "line": line, "column": column, "signature": error.signature});
             return write_json_line(out, &answer);
         }
         let place = start.map_or(String::new(), |_| format!("{line}:{column}: "));
-        writeln!(out, "{place}{}", self.paint("1;31", printable(&error.message)))?;
+        writeln!(out, "{place}{}", self.paint("1;31", printable(&error.to_string())))?;
         error.signature.iter().try_for_each(|signature| writeln!(out, "  {signature}"))
     }
 

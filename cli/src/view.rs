@@ -17,6 +17,9 @@ use crate::report::complain;
 /// The path and the content of each file of the site.
 static SITE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/site.rs"));
 
+/// The status for a watched file that cannot be read. Any other server on its port would answer 404.
+const GONE: u16 = 410;
+
 enum Content {
     Fixed(Vec<u8>),
     /// Read again for each request.
@@ -29,11 +32,11 @@ pub struct Viewer {
     server: JoinHandle<()>,
 }
 
-pub fn run(path: &Path, query: &str, opens_browser: bool, watch: bool) -> Result<()> {
+pub fn run(path: &Path, query: &str, opens_browser: bool, watch: bool, port: u16) -> Result<()> {
     ensure!(!(watch && files::is_stdin(path)), "--watch needs a file");
     query::parse_search(query)?;
     let bytes = files::bytes(path)?;
-    let viewer = Viewer::start(path, if watch { Content::Watched(path.into()) } else { Content::Fixed(bytes) })?;
+    let viewer = Viewer::start(path, if watch { Content::Watched(path.into()) } else { Content::Fixed(bytes) }, port)?;
     viewer.show(query, None, opens_browser)?;
     complain(format_args!("Serving {} until Ctrl-C.", files::name(path)));
     viewer.server.join().map_err(|_| anyhow!("the server stopped"))
@@ -42,16 +45,18 @@ pub fn run(path: &Path, query: &str, opens_browser: bool, watch: bool) -> Result
 impl Viewer {
     /// Serves the text that was read, whatever has become of the file since.
     pub fn of_source(path: &Path, source: &Source) -> Result<Self> {
-        Self::start(path, Content::Fixed(source.with_weights(source.text()).into_owned().into()))
+        Self::start(path, Content::Fixed(source.with_weights(source.text()).into_owned().into()), 0)
     }
 
-    fn start(path: &Path, content: Content) -> Result<Self> {
+    /// Port 0 is any that is free.
+    fn start(path: &Path, content: Content, port: u16) -> Result<Self> {
         ensure!(
             !SITE.is_empty(),
             "this build has no viewer in it; run `make dist` and build again, or build with --release"
         );
-        let server =
-            Server::http("127.0.0.1:0").map_err(|error| anyhow!(error)).context("cannot listen on 127.0.0.1")?;
+        let server = Server::http(("127.0.0.1", port))
+            .map_err(|error| anyhow!(error))
+            .context(format!("cannot listen on 127.0.0.1:{port}"))?;
         let port = server.server_addr().to_ip().map_or(0, |address| address.port());
         let root = format!("/{:016x}{:016x}/", getrandom::u64()?, getrandom::u64()?);
         let site = format!("http://127.0.0.1:{port}{root}");
@@ -59,8 +64,8 @@ impl Viewer {
             .chars()
             .map(|c| if c.is_ascii_alphanumeric() || ".-".contains(c) { c } else { '_' })
             .collect();
-        let origin =
-            Origin::Address { url: format!("{site}file/{name}"), watch: matches!(content, Content::Watched(_)) };
+        // The address is relative, as the browser may know this server by another name and port.
+        let origin = Origin::Address { url: format!("./file/{name}"), watch: matches!(content, Content::Watched(_)) };
         let server = thread::spawn(move || {
             for request in server.incoming_requests() {
                 let response = respond(&request, &root, &content).with_header(header("Cache-Control", "no-store"));
@@ -74,7 +79,8 @@ impl Viewer {
     /// `dump` counts from 1.
     pub fn show(&self, query: &str, dump: Option<usize>, opens_browser: bool) -> Result<()> {
         let bookmark = Bookmark { query: query.into(), dump: dump.map(|number| number - 1), ..Bookmark::default() };
-        let url = format!("{}#{}", self.site, Link { origin: self.origin.clone(), bookmark }.fragment());
+        let url =
+            format!("{}#{}", self.site, Link { origin: self.origin.clone(), bookmark, ..Link::default() }.fragment());
         writeln!(io::stdout(), "{url}")?;
         if opens_browser && let Err(error) = webbrowser::open(&url) {
             eprintln!("Cannot open a browser ({error}); open the address above in one.");
@@ -91,8 +97,9 @@ fn respond(request: &Request, root: &str, content: &Content) -> ResponseBox {
     // Another name for this address would be a web page that has pointed its own domain here.
     // Any port is fine: it differs behind `ssh -L`.
     let host = request.headers().iter().find(|header| header.field.equiv("Host")).map(|header| header.value.as_str());
-    let is_local =
-        host.and_then(|host| host.rsplit_once(':')).is_some_and(|(name, _)| name == "127.0.0.1" || name == "localhost");
+    let name =
+        host.map(|host| host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(host, |(name, _)| name));
+    let is_local = matches!(name, Some("127.0.0.1" | "localhost" | "[::1]"));
     if !is_local || !matches!(request.method(), Method::Get | Method::Head) {
         return Response::empty(403).boxed();
     }
@@ -101,7 +108,9 @@ fn respond(request: &Request, root: &str, content: &Content) -> ResponseBox {
         (Some(path), Content::Fixed(bytes)) if path.starts_with("file/") => {
             Some(Response::from_data(&bytes[..]).boxed())
         }
-        (Some(path), Content::Watched(file)) if path.starts_with("file/") => watched(file).ok(),
+        (Some(path), Content::Watched(file)) if path.starts_with("file/") => {
+            Some(watched(file).unwrap_or(Response::empty(GONE).boxed()))
+        }
         _ => SITE.iter().find(|(name, _)| Some(*name) == path).map(|(name, bytes)| {
             Response::from_data(*bytes).with_header(header("Content-Type", media_type(name))).boxed()
         }),

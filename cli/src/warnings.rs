@@ -3,6 +3,7 @@
 use std::io;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use mlirscope_core::analysis::query::Advice;
 use mlirscope_core::session::{Program, Stage};
 
 use crate::report::{complain, printable, wants_colour};
@@ -20,6 +21,12 @@ pub fn unknown_changes(program: &Program, index: usize) {
             complain(format_args!("note: dump {} has no earlier state, so its changes are not known", index + 1))
         }
         count => complain(format_args!("note: for {count} ops of dump {} there is no earlier state", index + 1)),
+    }
+}
+
+pub fn advice(advice: Option<Advice>) {
+    if let Some(advice) = advice {
+        complain(format_args!("note: {advice}"));
     }
 }
 

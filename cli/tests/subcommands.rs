@@ -86,7 +86,7 @@ fn link_packs_the_file_and_the_query() {
             [&["link", "private/w.mlir", "--site", "https://site.example/#old", "-c", "isOne()"], flags].concat();
         let address = folder.run(&arguments, "").stdout;
         let link = Link::parse(address.trim_end().strip_prefix("https://site.example/#").unwrap()).unwrap();
-        let Origin::Packed { name, ir } = link.origin else { panic!("the link holds no IR") };
+        let Origin::Packed { name, ir, .. } = link.origin else { panic!("the link holds no IR") };
         assert_eq!((&*name, &*link.bookmark.query), ("w.mlir", "isOne()"));
         String::from_utf8(link::unpack(&ir).unwrap()).unwrap()
     };

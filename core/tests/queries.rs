@@ -61,7 +61,10 @@ fn an_op_that_uses_itself_has_no_slice() {
 
 #[test]
 fn errors_name_the_argument_and_show_the_signature() {
-    check_error("hasOpName(3)", "`3` Expected a string in quotes for `name`, found `3`. hasOpName(name: String)");
+    check_error(
+        "hasOpName(3)",
+        r#"`3` Expected a string in quotes for `name`, found `3`. Did you mean hasOpName("3")? hasOpName(name: String)"#,
+    );
     check_error("allOf()", "`allOf()` allOf lacks its argument `matchers`. allOf(matchers: Matcher, ...)");
 }
 
@@ -228,7 +231,7 @@ fn check_error(text: &str, expected: &str) {
 fn errors() {
     check_error("", "`` Expected a matcher, found the end of the query.");
     check_error("qqq()", "`qqq` Matcher not found: qqq");
-    check_error("isZer()", "`isZer` Matcher not found: isZer. Did you mean isZero? isZero()");
+    check_error("isZer()", "`isZer` Matcher not found: isZer. Did you mean isZero()? isZero()");
     check_error("isZero", "`` Expected `(`, found the end of the query. isZero()");
     check_error("isZero(1)", "`1` isZero takes 0 arguments. isZero()");
     check_error("isZero() é", "`é` Expected the end of the query, found `é`.");
@@ -251,31 +254,6 @@ fn grammar() {
     let name = |text| query::parse(text).unwrap().extract;
     assert_eq!(name("isOne().extract('f')").as_deref(), Some("f"));
     assert_eq!((name("isOne().extract('')"), name("not(isOne().extract('f'))")), (None, None));
-}
-
-#[test]
-fn completion() {
-    let ir = from_text(LOOP).unwrap();
-    for (typed, expected) in [
-        ("isPosI", "isPosInfFloat()"),
-        ("not(hasDial", "not(hasDialect(\""),
-        ("paths", "getPathsBetween("),
-        ("hasOpName(\"arith.", "hasOpName(\"arith.constant\" hasOpName(\"arith.muli\""),
-        ("hasOpName('mul", "hasOpName('arith.muli'"),
-        ("hasDialect(\"s", "hasDialect(\"scf\""),
-        ("hasOpAttrName(\"call", "hasOpAttrName(\"callee\""),
-        ("inFunction(", "inFunction(\"again\""),
-        ("getUsersByPredicate(isOne(), isOne(), f", "getUsersByPredicate(isOne(), isOne(), false"),
-        ("isOne().", "isOne().extract(\""),
-        ("hasNumResults(", ""),
-        ("isOne()", ""),
-    ] {
-        let completion = query::complete(typed, 0, &ir);
-        let texts = completion.suggestions.iter().map(|each| format!("{}{}", &typed[..completion.start], each.insert));
-        assert_eq!(texts.collect::<Vec<_>>().join(" "), expected);
-    }
-    let signature = query::complete("traceBack(isOne(), ", 0, &ir).signature;
-    assert_eq!(signature.as_deref(), Some("traceBack(root: Matcher, depth: Integer)"));
 }
 
 #[test]

@@ -1,78 +1,16 @@
-//! The answers that the page gets, and the links that hold its state.
+//! The answers that the page gets.
+
+mod session_support;
 
 use mlirscope_core::ir::OpId;
-use mlirscope_core::session::File;
-use mlirscope_core::session::link::{self, Bookmark, Link, Origin};
-use mlirscope_core::session::page::requests::{CountMatches, SaveConstant, Show};
-use mlirscope_core::session::page::{Action, Bulk, Counts, Request, Session, Shown, Target};
-use mlirscope_core::views::{Focus, Options, View};
-
-fn open(text: &str) -> Session {
-    Session::open(vec![File { name: "a.mlir".into(), bytes: text.into() }]).unwrap()
-}
-
-fn show(session: &mut Session, bookmark: Bookmark, action: Action) -> Shown {
-    Show { bookmark, action }.answer(session, &mut Bulk::default()).unwrap()
-}
+use mlirscope_core::session::link::{Bookmark, Link};
+use mlirscope_core::session::page::requests::{CountMatches, SaveConstant};
+use mlirscope_core::session::page::{Action, Bulk, Counts, Request, Session, Target};
+use mlirscope_core::views::{Focus, View};
+use session_support::{labels, open, show};
 
 fn count(session: &mut Session, query: &str) -> Counts {
     CountMatches { query: query.into(), from: 0 }.answer(session, &mut Bulk::default()).unwrap()
-}
-
-#[test]
-fn a_link_keeps_the_whole_bookmark() {
-    let options = Options { horizontal: true, unfolded_constants: true, ..Options::default() };
-    let view = View {
-        function: "3:1".into(),
-        toggled: vec!["4:8".into(), "g0a1b2c3d".into()],
-        focus: Focus::Matches,
-        around: vec!["5:2".into()],
-        options,
-    };
-    let bookmark = Bookmark {
-        query: "hasText(\"a+b & ü #%\")".into(),
-        view,
-        selection: "4:8/1".into(),
-        dump: Some(4),
-        baseline: Some(0),
-    };
-    for origin in [
-        Origin::Unshared,
-        Origin::Address { url: "https://example.com/a%20b.mlir?x=1&q=2".into(), watch: false },
-        Origin::Packed { name: "a&b.mlir".into(), ir: link::pack("module {}").unwrap() },
-        Origin::Named { name: "big.mlir".into(), sha256: link::sha256(b"") },
-    ] {
-        let link = Link { origin, bookmark: bookmark.clone() };
-        assert_eq!(Link::parse(&link.fragment()), Ok(link));
-    }
-}
-
-#[test]
-fn a_typed_address_becomes_that_of_the_text() {
-    for (typed, fetched) in [
-        ("https://github.com/o/r/blob/main/t/a.mlir?plain=1", "https://raw.githubusercontent.com/o/r/main/t/a.mlir"),
-        ("https://gist.github.com/o/12ab", "https://gist.githubusercontent.com/o/12ab/raw"),
-        ("https://example.com/a+b.mlir?sig=x%2Fy&expires=1", "https://example.com/a+b.mlir?sig=x%2Fy&expires=1"),
-    ] {
-        let link = Link::parse(&format!("#src={typed}&q=isZero()")).unwrap();
-        assert_eq!(
-            (link.origin, &*link.bookmark.query),
-            (Origin::Address { url: fetched.into(), watch: false }, "isZero()")
-        );
-    }
-    assert!(
-        ["file:///a.mlir", "//example.com/a", "https://me:pw@example.com/a"]
-            .iter()
-            .all(|url| Link::parse(&format!("src={url}")).is_err())
-    );
-}
-
-#[test]
-fn every_cut_of_packed_ir_is_noticed() {
-    let text = include_str!("../../assets/examples/loops.mlir");
-    let packed = link::pack(text).unwrap();
-    assert_eq!(link::unpack(&packed).unwrap(), text.as_bytes());
-    assert_eq!((0..packed.len()).find(|&length| link::unpack(&packed[..length]).is_ok()), None);
 }
 
 #[test]
@@ -84,8 +22,14 @@ fn a_bookmark_that_does_not_fit_the_file_shows_the_default() {
         around: vec!["0:0".into()],
         ..View::default()
     };
-    let bookmark =
-        Bookmark { query: "isZero(".into(), view, selection: "4:3/99".into(), dump: Some(99), baseline: Some(99) };
+    let bookmark = Bookmark {
+        query: "isZero(".into(),
+        view,
+        selection: "4:3/99".into(),
+        dump: Some(99),
+        baseline: Some(99),
+        callers: vec!["5:1".into()],
+    };
     let shown = show(&mut open(include_str!("../../assets/examples/branches.mlir")), bookmark, Action::Restore);
     assert_eq!((&*shown.function.label, shown.details, shown.query_error.is_some()), ("@collatz", None, true));
 }
@@ -94,7 +38,7 @@ fn a_bookmark_that_does_not_fit_the_file_shows_the_default() {
 fn functions_of_one_name_in_different_chunks_stay_apart() {
     let mut session = open("func.func @f() {\nmy.a\nmy.a\n}\n// -----\nfunc.func @f() {\nmy.b\n}");
     let shown = show(&mut session, Bookmark { query: "my.b".into(), ..Bookmark::default() }, Action::Run);
-    let again = Link::parse(&Link { origin: Origin::Unshared, bookmark: shown.bookmark }.fragment()).unwrap();
+    let again = Link::parse(&Link { bookmark: shown.bookmark, ..Link::default() }.fragment()).unwrap();
     assert_eq!(show(&mut session, again.bookmark, Action::Keep).function, shown.function);
     assert_eq!(shown.function.count, 1);
 }
@@ -153,11 +97,6 @@ fn a_query_over_time_counts_the_whole_program_although_dumps_show_one_function()
     let mut session = open(&[dump("a", "my.x"), dump("a", "my.y"), dump("b", "my.x")].concat());
     let counts = count(&mut session, "hasOpName(\"my.x\")");
     assert_eq!(counts.disappears, None);
-}
-
-fn labels(session: &Session) -> Vec<String> {
-    let scene = session.scene().unwrap();
-    scene.nodes.values().map(|node| scene.texts.get(node.label.get()).replace(['\n', '\t'], "|")).collect()
 }
 
 #[test]

@@ -25,6 +25,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             Ok(query) => query.run(ir).groups(ir).for_each(drop),
             Err(error) => assert!(text.get(error.range).is_some()),
         }
-        let _ = (query::Command::parse(text), query::parse_search(text), query::complete(text, 0, ir));
+        let _ = (query::Command::parse(text), query::parse_search(text), query::complete(text, text.len(), 0, ir));
     });
 });

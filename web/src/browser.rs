@@ -30,9 +30,13 @@ pub async fn completion(mut start: impl FnMut(&Function, &Function)) -> Result<J
     JsFuture::from(Promise::new(&mut |resolve, reject| start(&resolve, &reject))).await
 }
 
+/// It gives `undefined`.
+pub fn timer(milliseconds: i32) -> Promise {
+    Promise::new(&mut |wake, _| _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&wake, milliseconds))
+}
+
 pub async fn sleep(milliseconds: i32) {
-    _ = completion(|wake, _| _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(wake, milliseconds))
-        .await;
+    _ = JsFuture::from(timer(milliseconds)).await;
 }
 
 pub fn file(name: &str, content: &JsValue) -> File {

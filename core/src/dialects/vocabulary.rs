@@ -15,6 +15,7 @@ pub enum Words {
     ImpliedDialects,
     Pointers,
     ValueAttributes,
+    TypeAttributes,
     IndexAttributes,
     WordAttributes,
     FlagProperties,
@@ -25,9 +26,10 @@ pub enum Words {
     TitleAttributes,
     HiddenAttributes,
     Conditions,
+    CaseAttributes,
 }
 
-const LISTS: [(&str, Words); 18] = [
+const LISTS: [(&str, Words); 20] = [
     ("continuations", Words::Continuations),
     ("introducers", Words::Introducers),
     ("inline-ops", Words::InlineOps),
@@ -36,6 +38,7 @@ const LISTS: [(&str, Words); 18] = [
     ("implied-dialects", Words::ImpliedDialects),
     ("pointers", Words::Pointers),
     ("value-attributes", Words::ValueAttributes),
+    ("type-attributes", Words::TypeAttributes),
     ("indices-attributes", Words::IndexAttributes),
     ("words-attributes", Words::WordAttributes),
     ("flag-properties", Words::FlagProperties),
@@ -46,6 +49,7 @@ const LISTS: [(&str, Words); 18] = [
     ("title-attributes", Words::TitleAttributes),
     ("hidden-attributes", Words::HiddenAttributes),
     ("conditions", Words::Conditions),
+    ("case-attributes", Words::CaseAttributes),
 ];
 
 /// A word that gives a trait to the ops, or else to the types, that have it in their name.

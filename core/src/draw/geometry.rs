@@ -10,6 +10,13 @@ pub struct Point {
     pub y: i32,
 }
 
+impl Point {
+    /// The distance along the axes.
+    pub fn steps_to(self, other: Self) -> u32 {
+        self.x.abs_diff(other.x) + self.y.abs_diff(other.y)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Rect {

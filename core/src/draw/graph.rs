@@ -22,6 +22,8 @@ pub struct NodeLabel {
 pub enum Port {
     /// Counted from the left.
     Numbered(u32),
+    /// Where an edge arrives that goes on from the numbered port straight below.
+    Above(u32),
     /// An entry or an exit inside a container.
     Through(NodeId),
     /// Anywhere on the node.
@@ -42,6 +44,10 @@ impl End {
 
     pub fn numbered(node: NodeId, number: usize) -> Self {
         Self { node, port: Port::Numbered(number as u32) }
+    }
+
+    pub fn above(node: NodeId, number: usize) -> Self {
+        Self { node, port: Port::Above(number as u32) }
     }
 
     pub fn through(container: NodeId, port: NodeId) -> Self {

@@ -22,7 +22,7 @@ pub use highlights::{Highlight, Highlights};
 pub use layout::lay_out;
 pub use node::{Badge, FlowId, HEADER_HEIGHT, Hue, Node, NodeId, NodeKind, SubjectId, TEXT_INSET, TOGGLE_WIDTH};
 pub use optional::Optional;
-pub use scene::{Buffer, EdgeLabel, Finder, Scene, Wire, WireKind};
+pub use scene::{Buffer, EdgeLabel, Finder, Scene, Tip, Wire, WireKind};
 pub use svg::to_svg;
 pub use texts::{Font, TextId, TextInterner, Texts};
 pub use theme::{Colour, Theme};

@@ -92,7 +92,7 @@ pub struct Node {
     pub flow: Optional<FlowId>,
     /// The title, then a line for each row, with a tab between its name and its value.
     pub label: Optional<TextId>,
-    /// For a stub.
+    /// For a stub, the node at the other end of its edge.
     pub other_end: Optional<NodeId>,
     /// For what can be opened or closed, its name in the view.
     pub key: Optional<TextId>,

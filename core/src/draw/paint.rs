@@ -43,15 +43,17 @@ pub struct Look<'a> {
     pub theme: &'a Theme,
     pub highlights: &'a Highlights,
     pub selected: Option<NodeId>,
-    /// Its edges are lit.
-    pub lit: Option<FlowId>,
+    /// The node whose surroundings are shown.
+    pub centre: Option<NodeId>,
+    /// Their edges are lit.
+    pub lit: [Option<FlowId>; 2],
     /// Screen pixels for each of the scene's.
     pub scale: f32,
 }
 
 impl<'a> Look<'a> {
     pub fn plain(theme: &'a Theme, highlights: &'a Highlights) -> Self {
-        Self { theme, highlights, selected: None, lit: None, scale: 1.0 }
+        Self { theme, highlights, selected: None, centre: None, lit: [None; 2], scale: 1.0 }
     }
 
     pub(super) fn is(&self, node: NodeId, highlight: Highlight) -> bool {
@@ -59,7 +61,7 @@ impl<'a> Look<'a> {
     }
 
     fn is_lit(&self, flow: Optional<FlowId>) -> bool {
-        self.lit.is_some() && flow.get() == self.lit
+        flow.get().is_some() && self.lit.contains(&flow.get())
     }
 
     pub(super) fn shade(&self, colour: Colour, is_dimmed: bool) -> Colour {
@@ -160,6 +162,7 @@ impl Painter<'_> {
         let mut batches: Vec<(Pen, Vec<Stroke>, Vec<Stroke>)> = Vec::new();
         // Wires share the curves of their track, which would darken if drawn twice.
         let mut curves = rustc_hash::FxHashSet::default();
+        let mut numbered = Vec::new();
         for wire in wires {
             if curves.len() > MAX_REMEMBERED_CURVES {
                 curves.clear();
@@ -171,8 +174,11 @@ impl Painter<'_> {
             });
             let (_, lines, arrows) = &mut batches[index];
             self.trace(wire, &mut |piece| curves.insert((index, piece)), lines);
-            if wire.has_arrow() && self.look.scale >= MIN_SCALE_FOR_TITLES {
+            if wire.tip() != Tip::None && self.look.scale >= MIN_SCALE_FOR_TITLES {
                 self.arrow(wire, arrows);
+            }
+            if let (Tip::Numbered(number), true) = (wire.tip(), self.look.scale >= MIN_SCALE_FOR_ROWS) {
+                numbered.push((wire, number, pen.colour));
             }
         }
         let theme = self.look.theme;
@@ -181,6 +187,19 @@ impl Painter<'_> {
             self.surface.path(&lines, None, Some(pen));
             self.surface.path(&arrows, Some(pen.colour), None);
         }
+        for (wire, number, colour) in numbered {
+            self.port_number(wire, number, colour);
+        }
+    }
+
+    /// In a circle over the arrow.
+    fn port_number(&mut self, wire: &Wire, number: u32, colour: Colour) {
+        let Some(&Point { x, y }) = self.scene.points(wire).last() else { return };
+        let centre = if self.scene.is_horizontal() { Point { x: x - 6, y } } else { Point { x, y: y - 6 } };
+        let (circle, text) = (self.place(Rect::at(centre).grown(5)), number.to_string());
+        self.surface.rect(circle, [5.0; 2], Some(self.look.theme.background), Some(pen(colour, 1.0)));
+        let [left, baseline] = self.at(centre.x + 1, centre.y + 3);
+        self.surface.text(&text, [left - Font::Port.width(&text) as f32 / 2.0, baseline + 0.5], Font::Port, colour);
     }
 
     fn on_grid(&self, point: Point) -> [f32; 2] {
@@ -296,7 +315,7 @@ impl Painter<'_> {
     }
 
     fn texts(&mut self, node: &Node, title_colour: Colour, row_colour: Colour) {
-        let (kind, rect) = (node.kind(), node.label_rect());
+        let (kind, rect) = (node.kind(), node.text_rect(self.area));
         let mut lines = self.scene.texts.get(node.label.get()).split('\n');
         let title = lines.next().unwrap_or_default();
         let font = if kind.is_pill() { Font::Row } else { Font::Title };
@@ -326,7 +345,7 @@ impl Painter<'_> {
         }
     }
 
-    /// A root has a wide ring, a member a thin one, and a holder of matches a dashed one.
+    /// A root has a wide ring, a member a thin one, and a holder of matches a dashed one. The centre has one outside them.
     fn rings(&mut self, id: NodeId, node: &Node) {
         let (look, theme) = (self.look, self.look.theme);
         let zoom = (0.6 / look.scale).max(1.0);
@@ -343,7 +362,9 @@ impl Painter<'_> {
         };
         let of_selection = (Some(id) == look.selected)
             .then(|| (pen(theme.selection, 2.0 * zoom), if of_highlight.is_some() { 6 } else { 2 }));
-        for (pen, gap) in of_highlight.map(|pen| (pen, 2)).into_iter().chain(of_selection) {
+        let of_centre =
+            (Some(id) == look.centre).then(|| (Pen { is_dashed: true, ..pen(theme.selection, 2.0 * zoom) }, 9));
+        for (pen, gap) in of_highlight.map(|pen| (pen, 2)).into_iter().chain(of_selection).chain(of_centre) {
             self.surface.rect(self.place(node.rect.grown(gap)), [CORNER + gap as f32; 2], None, Some(pen));
         }
     }

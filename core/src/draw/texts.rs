@@ -22,13 +22,19 @@ pub enum Font {
     Row,
     /// The name at the start of a row.
     RowName,
+    /// The number of a port.
+    Port,
 }
 
 impl Font {
     pub const FAMILY: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 
     pub fn size(self) -> i32 {
-        if self == Self::Title { 12 } else { 10 }
+        match self {
+            Self::Title => 12,
+            Self::Row | Self::RowName => 10,
+            Self::Port => 8,
+        }
     }
 
     pub fn is_bold(self) -> bool {

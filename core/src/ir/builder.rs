@@ -52,6 +52,8 @@ impl Builder {
             chunks: Vec::new(),
             problems: Vec::new(),
             users: Default::default(),
+            givers: Default::default(),
+            calls: Default::default(),
             symbols: Default::default(),
         };
         Self { ir }

@@ -16,7 +16,7 @@ pub struct Calls {
 }
 
 impl Calls {
-    pub fn new(ir: &Ir) -> Self {
+    pub(super) fn new(ir: &Ir) -> Self {
         let mut calls = Self::default();
         for (call, callee) in ir.ops().filter_map(|op| Some((op.id, op.callee()?.id))) {
             calls.callees.insert(call, callee);

@@ -17,8 +17,14 @@ impl<'a> Op<'a> {
 
     /// Its value, if the text holds it and it is made of numbers.
     pub fn elements(self) -> Option<Elements<'a>> {
-        let text = self.value_text()?;
-        let result_type = self.results().next().and_then(|result| result.exact_type());
+        self.elements_in(self.value_text()?)
+    }
+
+    /// The numbers in one of its attributes.
+    pub fn elements_in(self, text: &'a str) -> Option<Elements<'a>> {
+        // A global has no result, and its syntax may state the type only once.
+        let declared = || self.ir.registry.words().list(Words::TypeAttributes).find_map(|name| self.attribute(name));
+        let result_type = self.results().next().map_or_else(declared, |result| result.exact_type());
         let raw = |placeholder| self.ir.source().blob(placeholder).map(Data::Raw);
         let data_of = |values| raw(values).unwrap_or(Data::of(values));
         let (data, indices, ty, is_dense) = match Attribute::parse(text).ok()? {

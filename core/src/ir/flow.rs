@@ -50,7 +50,18 @@ impl<'a> Op<'a> {
         is_right_region && self.operands().len() == parent.results().len() + extra
     }
 
-    /// For a terminator in a loop: each operand with a block argument that takes it on a later pass.
+    /// For a loop: each operand that is a result if the body never runs, with that result.
+    pub fn unchanged_results(self) -> Vec<(Value<'a>, Value<'a>)> {
+        let gives_both = |exit: &Op<'_>| exit.yielded_results().next().is_some();
+        let Some(exit) = self.has(Trait::Loop).then(|| self.exits().find(gives_both)).flatten() else {
+            return Vec::new();
+        };
+        let initial =
+            |((_, argument), result): ((_, Value<'a>), _)| Some((self.operand(argument.initial_operand()?)?, result));
+        exit.carried_values().zip(self.results().rev()).filter_map(initial).collect()
+    }
+
+    /// For a terminator in a loop, from the last on: each operand with a block argument that takes it on a later pass.
     pub fn carried_values(self) -> impl Iterator<Item = (Value<'a>, Value<'a>)> {
         let parent = self.parent().filter(|parent| self.leaves_region() && parent.has(Trait::Loop));
         let own_region = self.block().map(Block::region);

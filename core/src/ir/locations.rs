@@ -87,3 +87,18 @@ pub fn first_names<'a>() -> impl FnMut(Op<'a>) -> Vec<&'a str> {
         })
     }
 }
+
+/// Gives for op after op the innermost place in its location.
+pub fn first_places<'a>() -> impl FnMut(Op<'a>) -> Option<String> {
+    let mut known = PerAlias::<Option<(&str, &str)>>::default();
+    move |op| {
+        let first = known.fold(op.ir, op.ir.text(op.location_span()), |text, known| {
+            parts(text).find_map(|part| match part {
+                Part::Place(file, numbers) => Some((file, numbers)),
+                Part::Alias(name) => *known.get(op.chunk().aliases.meaning(name)?)?,
+                Part::Name(..) | Part::Break => None,
+            })
+        });
+        first.map(|(file, numbers)| place(file, numbers))
+    }
+}

@@ -25,6 +25,7 @@ mod chunk;
 mod constants;
 mod flow;
 mod handles;
+mod handovers;
 mod invariants;
 pub mod locations;
 mod map;
@@ -45,6 +46,7 @@ pub(crate) use cfg::Cfg;
 pub use chunk::{Aliases, Chunk, Resource};
 use cranelift_entity::PrimaryMap;
 pub use handles::{Block, Op, Region, Value};
+pub use handovers::Handover;
 pub(crate) use map::OpMap;
 pub use op::NamedAttribute;
 pub use set::OpSet;
@@ -86,6 +88,8 @@ pub struct Ir {
     chunks: Vec<Chunk>,
     problems: Vec<Problem>,
     users: OnceCell<Adjacency<ValueId, OpId>>,
+    givers: OnceCell<handovers::Givers>,
+    calls: OnceCell<Calls>,
     symbols: OnceCell<symbols::SymbolTables>,
 }
 
@@ -154,6 +158,10 @@ impl Ir {
         self.kinds.values().map(|kind| &*kind.name)
     }
 
+    pub(crate) fn calls(&self) -> &Calls {
+        self.calls.get_or_init(|| Calls::new(self))
+    }
+
     pub(crate) fn facts_of(&self, kind: KindId) -> &Rc<Facts> {
         &self.kinds[kind].facts
     }
@@ -161,7 +169,7 @@ impl Ir {
     /// The op that a compiler error at this place means: the last one that starts on the line at or before the
     /// column, else the first whose start or name is on the line, else the innermost that spans the line.
     pub fn op_at(&self, at: Position) -> Option<Op<'_>> {
-        let line = self.source.line_span(at.line);
+        let line = (at.line > 0).then(|| self.source.line_span(at.line))?;
         let around = self.op_around(line.start);
         let first = around.map_or(0, |op| op.id.index());
         let first = first + self.ops.as_values_slice()[first..].partition_point(|op| op.span.start < line.start);

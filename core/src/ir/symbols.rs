@@ -78,6 +78,17 @@ impl<'a> Op<'a> {
         })
     }
 
+    /// The ops that refer to the symbol that it defines, in text order.
+    pub fn referrers(self) -> Vec<Op<'a>> {
+        let Some(spelled) = self.symbol().map(|name| text::quote_symbol(&name)) else { return Vec::new() };
+        let span = self.ir.op(self.chunk().root).span();
+        let places = memchr::memmem::find_iter(self.ir.text(span).as_bytes(), spelled.as_bytes());
+        let mut found = Vec::from_iter(places.filter_map(|at| self.ir.op_around(span.start + at as u32)));
+        found.dedup();
+        found.retain(|&op| op != self && op.symbol_references().any(|name| op.resolve(name) == Some(self)));
+        found
+    }
+
     /// The function that this op calls, if it is a call and the body is in the file.
     pub fn callee(self) -> Option<Op<'a>> {
         let may_call = self.has(Trait::Call) || (!self.facts().is_described() && self.has(Trait::CallLike));

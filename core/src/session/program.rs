@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::rc::Rc;
 use std::{error, fmt};
 
-use super::{Stage, link};
+use super::Stage;
+use super::link::{self, Origin, Part};
 use crate::analysis::diff::{Diff, Snapshot, Timeline, sort_by_passes};
 use crate::analysis::weights;
 use crate::input::{OpenError, Source};
@@ -114,9 +115,15 @@ impl Program {
         Ok(Stage::new(self.dump(index)?.snapshot, Some(diff).filter(|diff| !diff.scopes.is_empty())))
     }
 
-    /// The text that a link to all of it holds; `None` if that is plainly too large. Several files become one log.
-    pub fn shared_text(&self, without_weights: bool) -> Option<Cow<'_, str>> {
-        let mut log = String::new();
+    /// A link's hold on all of it, and the text in that; `None` if it is too large.
+    pub fn pack(&self, name: String, without_weights: bool) -> Option<(Origin, Cow<'_, str>)> {
+        let (text, parts) = self.shared_text(without_weights)?;
+        Some((Origin::Packed { name, ir: link::pack(&text)?, parts: link::pack_parts(&parts)? }, text))
+    }
+
+    /// Several files become one log, in which each is a part.
+    fn shared_text(&self, without_weights: bool) -> Option<(Cow<'_, str>, Vec<Part>)> {
+        let (mut log, mut parts) = (String::new(), Vec::new());
         for source in &self.sources {
             let text = match without_weights {
                 true => weights::elide(source, &self.parser),
@@ -125,17 +132,18 @@ impl Program {
             };
             let text = if let Cow::Owned(filled) = source.with_weights(&text) { filled.into() } else { text };
             if self.sources.len() == 1 {
-                return Some(text);
+                return Some((text, parts));
             }
+            let name = source.name().replace(char::is_control, " ");
             if !Timeline::is_log(source) {
-                let name = source.name().replace(char::is_control, " ");
                 // Its ending tells a file from a pass.
                 let ending = if name.contains('.') { "" } else { ".mlir" };
                 log += &format!("// -----// IR Dump After {name}{ending} //----- //\n");
             }
+            parts.push((name, log.len()..log.len() + text.len()));
             log.extend([&text, "\n"]);
         }
-        Some(log.into())
+        Some((log.into(), parts))
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::diff::{Change, Diff, Snapshot};
 use crate::analysis::extract::{self, ExtractError, Extraction};
-use crate::analysis::query::{Matches, Query};
+use crate::analysis::query::{Advice, Matches, Query};
 use crate::draw::Highlights;
 use crate::ir::{Ir, Op, OpSet};
 use crate::views::{Focus, Picture, View, dataflow, find_op};
@@ -22,6 +22,7 @@ pub struct Answer {
     pub roots: OpSet,
     /// The roots, and all that their slices reach.
     pub members: OpSet,
+    pub advice: Option<Advice>,
 }
 
 impl Stage {
@@ -43,8 +44,8 @@ impl Stage {
     }
 
     pub fn answer(&self, query: &Query) -> Answer {
-        let matches = self.run(query);
-        Answer { roots: matches.roots(), members: matches.members() }
+        let (matches, advice) = query.run_with_advice(self.ir(), self.diff.as_ref());
+        Answer { roots: matches.roots(), members: matches.members(), advice }
     }
 
     pub fn extract(&self, answer: &Answer, options: &extract::Options) -> Result<Extraction, ExtractError> {
@@ -59,6 +60,15 @@ impl Stage {
     pub fn highlights(&self, picture: &Picture, answer: Option<&Answer>) -> Highlights {
         let answer = answer.filter(|answer| !answer.roots.is_empty());
         answer.map(|answer| picture.highlights(self.ir(), &answer.roots, &answer.members)).unwrap_or_default()
+    }
+
+    /// The functions and modules in which an op was inserted, modified or erased.
+    pub fn changed_scopes(&self) -> OpSet {
+        let Some(diff) = &self.diff else { return OpSet::empty(self.ir()) };
+        let losers: FxHashSet<_> = diff.erased.iter().map(|old| (old.snapshot.index, old.op().scope().id)).collect();
+        let shrunk = diff.scopes.iter().filter(|(_, old)| losers.contains(&(old.snapshot.index, old.id)));
+        let altered = diff.ops(Change::Inserted).chain(diff.ops(Change::Modified));
+        OpSet::of(self.ir(), altered.map(|id| self.ir().op(id).own_scope().id).chain(shrunk.map(|&(scope, _)| scope)))
     }
 
     /// `None` if the view shows all.

@@ -20,7 +20,7 @@ impl Picture {
         for (id, node) in self.scene.nodes.iter().rev() {
             let shows_op = node.kind().is_step() || node.kind() == NodeKind::Output;
             match Subject::of(node) {
-                Some(Subject::Op(op)) if shows_op && members.contains(op) => {
+                Some(Subject::Op(op) | Subject::Use(op, _)) if shows_op && members.contains(op) => {
                     highlights.set(id, if roots.contains(op) { Highlight::Root } else { Highlight::Member });
                 }
                 Some(Subject::Value(value)) => {

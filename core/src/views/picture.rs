@@ -4,14 +4,16 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::diff::Change;
 use crate::base::EntityRef;
-use crate::draw::{Badge, FlowId, Node, NodeId, NodeKind, Scene, SubjectId};
-use crate::ir::{Op, OpId, OpMap, ValueId};
+use crate::draw::{Badge, FlowId, Node, NodeId, NodeKind, Scene, SubjectId, WireKind};
+use crate::ir::{Ir, Op, OpId, OpMap, ValueId};
 
 /// A function, laid out.
 pub struct Picture {
     pub scene: Scene,
     /// For each op of the function, the node that shows it or that it is hidden in.
     pub(super) op_nodes: OpMap<NodeId>,
+    /// For each block argument and undefined value, its box or the frame that lists it.
+    pub(super) inputs: FxHashMap<ValueId, NodeId>,
     /// The boxes of each returned value.
     pub(super) outputs: FxHashMap<ValueId, Vec<NodeId>>,
     /// Whether ops are grouped by the scope names in their locations, if they can be.
@@ -23,6 +25,8 @@ pub struct Picture {
 pub enum Subject {
     Op(OpId),
     Value(ValueId),
+    /// One operand of an op.
+    Use(OpId, ValueId),
     /// An index into the diff's erased ops.
     Erased(usize),
 }
@@ -30,7 +34,8 @@ pub enum Subject {
 impl Subject {
     pub fn of(node: &Node) -> Option<Self> {
         match (node.flow.get(), node.subject.get()) {
-            (Some(flow), _) => Some(Self::Value(flow.into())),
+            (Some(flow), Some(id)) => Some(Self::Use(OpId::new(id.index()), flow.into())),
+            (Some(flow), None) => Some(Self::Value(flow.into())),
             (_, Some(id)) if node.kind() == NodeKind::Step && node.badge() == Badge::Removed => {
                 Some(Self::Erased(id.index()))
             }
@@ -42,6 +47,10 @@ impl Subject {
         match self {
             Self::Op(op) => node.subject = SubjectId::new(op.index()).into(),
             Self::Value(value) => node.flow = FlowId::from(value).into(),
+            Self::Use(op, value) => {
+                Self::Op(op).give_to(node);
+                Self::Value(value).give_to(node);
+            }
             Self::Erased(index) => {
                 node.subject = SubjectId::new(index).into();
                 node.set_badge(Badge::Removed);
@@ -86,10 +95,42 @@ impl Picture {
         own.into_iter().chain(users).chain(outputs.flatten().copied())
     }
 
-    /// The box of an argument or of an erased op.
-    pub fn box_of(&self, subject: Subject) -> Option<NodeId> {
-        let is_box = |node: &Node| matches!(node.kind(), NodeKind::Input | NodeKind::Step);
-        self.scene.nodes.iter().find(|(_, node)| is_box(node) && Subject::of(node) == Some(subject)).map(|(id, _)| id)
+    /// The node that shows something, or that it is hidden in.
+    pub fn node_of(&self, ir: &Ir, subject: Subject) -> Option<NodeId> {
+        let stands_for = |&node: &NodeId| Subject::of(&self.scene.nodes[node]) == Some(subject);
+        match subject {
+            Subject::Op(op) => self.nodes_of(ir.op(op)).next(),
+            Subject::Use(op, value) => {
+                let output = self.outputs.get(&value).into_iter().flatten().copied().find(stands_for);
+                output.or_else(|| self.node_of(ir, Subject::Op(op)))
+            }
+            Subject::Value(value) => match ir.value(value).defining_op() {
+                Some(op) => self.nodes_of(op).next(),
+                None => self.inputs.get(&value).copied(),
+            },
+            Subject::Erased(_) => self.scene.nodes.keys().find(stands_for),
+        }
+    }
+
+    /// The kind of the node that an op has, or is hidden in. A folded constant has none.
+    pub fn kind_of(&self, op: Op<'_>) -> Option<NodeKind> {
+        Some(self.scene.nodes[self.op_nodes.get(op)?].kind())
+    }
+
+    /// The closed op that hides an op, or else that op itself.
+    pub fn shown_as<'a>(&self, op: Op<'a>) -> Op<'a> {
+        let node = self.op_nodes.get(op).map(|node| &self.scene.nodes[node]);
+        match node.filter(|node| node.kind() == NodeKind::ClosedStep).and_then(Subject::of) {
+            Some(Subject::Op(outer)) => op.ir.op(outer),
+            _ => op,
+        }
+    }
+
+    /// What the edges of erased ops lead to from a node, or else where they come from.
+    pub fn erased_neighbours(&self, node: NodeId, is_downstream: bool) -> impl Iterator<Item = Subject> {
+        let removed = self.scene.wires.iter().filter(|wire| wire.kind() == WireKind::Removed);
+        let ends = removed.map(move |wire| if is_downstream { (wire.from, wire.to) } else { (wire.to, wire.from) });
+        ends.filter(move |&(near, _)| near == node).filter_map(|(_, far)| Subject::of(&self.scene.nodes[far]))
     }
 
     /// The key of the closed region or group that hides an op, if one does.

@@ -26,7 +26,7 @@ pub enum Focus {
     Matches,
     /// What the pass changed, with its neighbours.
     Changes,
-    /// Only what [`View::around`] lists.
+    /// Only what [`View::around`] lists. The first of those is the centre.
     Neighbourhood,
 }
 
@@ -60,6 +60,11 @@ impl View {
                 self.toggle(&key);
             }
         }
+    }
+
+    /// The op whose neighbourhood is shown.
+    pub fn centre<'a>(&self, ir: &'a Ir) -> Option<Op<'a>> {
+        find_op(ir, self.around.first().filter(|_| self.focus == Focus::Neighbourhood)?)
     }
 
     /// The function that the view names, or the largest if there is no such function.

@@ -1,13 +1,20 @@
 //! Which part of the scene is on screen.
 
 use mlirscope_core::draw::{Point, Rect};
+use serde::{Deserialize, Serialize};
 
 const MAX_SCALE: f64 = 4.0;
 const MARGIN: f64 = 28.0;
+/// At the top and the bottom of the screen, where the breadcrumbs and the zoom buttons are.
+const OVERLAY_MARGIN: f64 = 44.0;
 /// Zoomed far out, a long graph keeps at least this share of the screen across its flow, or it would be a line.
 const MIN_SHARE_ACROSS: f64 = 0.3;
 /// Below this scale the scene is drawn as pixels.
 pub const RASTER_SCALE: f64 = 0.2;
+
+/// Where a camera was.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Spot([f64; 3]);
 
 #[derive(Clone, Copy)]
 pub struct Camera {
@@ -37,6 +44,19 @@ impl Camera {
     pub fn set_scene(&mut self, bounds: Rect, is_horizontal: bool) {
         self.bounds = bounds;
         self.across = is_horizontal.into();
+    }
+
+    pub fn spot(&self) -> Spot {
+        Spot([self.origin[0], self.origin[1], self.scale])
+    }
+
+    pub fn return_to(&mut self, Spot([x, y, scale]): Spot) {
+        (self.origin, self.scale) = ([x, y], scale);
+        self.pan([0.0; 2]);
+    }
+
+    pub fn is_legible(&self) -> bool {
+        self.scale >= 0.5
     }
 
     fn scales(&self) -> [f64; 2] {
@@ -129,18 +149,26 @@ impl Camera {
         }
     }
 
-    /// Moves only if `rect` is not legibly on screen already.
+    /// The least move that brings `rect` on screen, or else its top left corner.
+    fn move_needed(&self, rect: Rect) -> [f64; 2] {
+        let near = self.to_screen(Point { x: rect.x, y: rect.y });
+        let far = self.to_screen(Point { x: rect.right(), y: rect.bottom() });
+        let margins = [MARGIN / 2.0, OVERLAY_MARGIN.min(self.size[1] / 4.0)];
+        [0, 1]
+            .map(|axis| (far[axis] + margins[axis] - self.size[axis]).max(0.0).min(near[axis] - margins[axis]).round())
+    }
+
+    pub fn include(&mut self, rect: Rect) {
+        let (by, scales) = (self.move_needed(rect), self.scales());
+        self.origin = [0, 1].map(|axis| self.origin[axis] + by[axis] / scales[axis]);
+    }
+
+    /// Puts `rect` in the middle, unless it is legibly on screen already.
     pub fn reveal(&mut self, rect: Rect) {
-        let corners = [
-            self.to_screen(Point { x: rect.x, y: rect.y }),
-            self.to_screen(Point { x: rect.right(), y: rect.bottom() }),
-        ];
-        let is_inside = corners
-            .iter()
-            .all(|corner| (0..2).all(|axis| (MARGIN / 2.0..self.size[axis] - MARGIN / 2.0).contains(&corner[axis])));
-        if !is_inside || self.scale < 0.5 {
-            self.scale = if self.scale < 0.5 { 1.0 } else { self.scale };
+        if self.move_needed(rect) != [0.0; 2] || !self.is_legible() {
+            self.scale = if self.is_legible() { self.scale } else { 1.0 };
             self.pin(rect.centre(), self.middle().map(f64::round));
+            self.include(rect);
         }
     }
 }

@@ -4,16 +4,18 @@
 mod camera;
 mod draw;
 mod export;
+mod minimap;
 mod pointer;
 mod surface;
 mod update;
 mod walk;
 
 use camera::Camera;
+pub use camera::Spot;
 use leptos::prelude::*;
 use mlirscope_core::draw::paint::Look;
 use mlirscope_core::draw::raster::Raster;
-use mlirscope_core::draw::{Finder, FlowId, Highlights, Node, NodeId, Point, Rect, Scene, Theme};
+use mlirscope_core::draw::{Finder, FlowId, Highlights, Node, NodeId, Rect, Scene, Theme};
 pub use pointer::Gesture;
 pub use update::{Continuity, Redraw};
 use wasm_bindgen::JsValue;
@@ -33,11 +35,11 @@ struct Board {
     /// The nodes that stay visible from afar: matches or, without a query, changes.
     stressed: Vec<NodeId>,
     selected: Option<NodeId>,
-    lit: Option<FlowId>,
-    /// The node that was last opened or closed, which stays in place.
-    toggled: Option<NodeId>,
-    /// The nodes among which the last arrow key chose.
-    siblings: Vec<NodeId>,
+    centre: Option<NodeId>,
+    hovered: Option<FlowId>,
+    followed: Option<FlowId>,
+    /// The node that is to stay in place in the next scene.
+    held: Option<NodeId>,
     /// The graph and the minimap.
     elements: Option<[HtmlCanvasElement; 2]>,
     raster: Raster,
@@ -52,8 +54,10 @@ struct Due {
     /// Where a new scene starts.
     start: Option<Rect>,
     goal: Option<NodeId>,
-    /// The node to keep on screen if the inspector takes room from the canvas.
-    keep_visible: Option<NodeId>,
+    /// A container that has just been opened.
+    opened: Option<NodeId>,
+    /// It overrules the others.
+    spot: Option<Spot>,
     /// The name and the detail of each performance mark.
     marks: Vec<(&'static str, &'static str, usize)>,
 }
@@ -70,9 +74,10 @@ impl Viewport {
             highlights: Highlights::default(),
             stressed: Vec::new(),
             selected: None,
-            lit: None,
-            toggled: None,
-            siblings: Vec::new(),
+            centre: None,
+            hovered: None,
+            followed: None,
+            held: None,
             elements: None,
             raster: Raster::default(),
             minimap: None,
@@ -129,19 +134,32 @@ impl Viewport {
     }
 
     pub fn reveal(self, node: NodeId) {
-        self.change(|board| board.reveal(Some(node)));
+        self.change(|board| board.due.goal = Some(node));
+    }
+
+    pub fn spot(self) -> Spot {
+        let mut board = self.0.write_value();
+        board.move_camera();
+        board.camera.spot()
+    }
+
+    pub fn return_to(self, spot: Option<Spot>) {
+        self.change(|board| board.due.spot = spot);
+    }
+
+    /// Returns the step in the middle of the screen, and keeps it in place if the next scene says which it is.
+    pub fn hold_central(self) -> Option<Node> {
+        let mut board = self.0.write_value();
+        board.held = board.central_step();
+        board.node(board.held).copied()
     }
 
     /// Returns the key of a node that is about to be opened or closed, and keeps it in place when it is.
     pub fn hold(self, node: NodeId) -> String {
         let mut board = self.0.write_value();
-        board.toggled = Some(node);
+        board.held = Some(node);
         board.scene().texts.get(board.scene().nodes[node].key.get()).into()
     }
-}
-
-fn steps_between(a: Point, b: Point) -> u32 {
-    a.x.abs_diff(b.x) + a.y.abs_diff(b.y)
 }
 
 impl Board {
@@ -154,15 +172,15 @@ impl Board {
         self.scene().nodes.get(id?)
     }
 
-    fn reveal(&mut self, id: Option<NodeId>) {
-        if let Some(rect) = self.node(id).map(Node::label_rect) {
-            self.camera.reveal(rect);
-        }
-    }
-
     fn look(&self) -> Look<'_> {
         let plain = Look::plain(&self.theme, &self.highlights);
-        Look { selected: self.selected, lit: self.lit, scale: self.camera.scale as f32, ..plain }
+        Look {
+            selected: self.selected,
+            centre: self.centre,
+            lit: [self.hovered, self.followed],
+            scale: self.camera.scale as f32,
+            ..plain
+        }
     }
 
     fn frame(&mut self) {

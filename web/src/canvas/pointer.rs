@@ -65,8 +65,8 @@ impl Viewport {
     /// Lights the edges of what is under the pointer. Returns whether there is anything to click.
     pub fn hover(self, at: [f64; 2]) -> bool {
         let hit = self.hit(at);
-        if self.read(|board| board.lit != hit.flow) {
-            self.change(|board| board.lit = hit.flow);
+        if self.read(|board| board.hovered != hit.flow) {
+            self.change(|board| board.hovered = hit.flow);
         }
         hit.node.is_some() || hit.flow.is_some()
     }
@@ -92,7 +92,8 @@ impl Board {
             let flow = reach.and_then(|reach| self.finder.wire_at(point, reach)?.flow.get());
             return Hit { node: None, flow, is_on_toggle: false };
         };
-        let is_in_corner = point.x < node.rect.x + TEXT_INSET + TOGGLE_WIDTH && point.y < node.rect.y + HEADER_HEIGHT;
+        let sign = node.text_rect(self.camera.area()).x;
+        let is_in_corner = point.x < sign + TEXT_INSET + TOGGLE_WIDTH && point.y < node.rect.y + HEADER_HEIGHT;
         Hit { node: Some((id, node)), flow: node.flow.get(), is_on_toggle: node.kind().can_toggle() && is_in_corner }
     }
 }

@@ -46,9 +46,9 @@ impl Canvas {
         self.rect([0.0, 0.0, width as f32, height as f32], [0.0; 2], Some(colour), None);
     }
 
-    pub fn put(&self, raster: &Raster) {
+    pub fn put(&self, raster: &Raster, [x, y]: [f64; 2]) {
         if let Ok(image) = ImageData::new_with_u8_clamped_array(Clamped(raster.bytes()), raster.width as u32) {
-            _ = self.context.put_image_data(&image, 0.0, 0.0);
+            _ = self.context.put_image_data(&image, x, y);
         }
     }
 

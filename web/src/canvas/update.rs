@@ -1,8 +1,8 @@
 //! Takes in the worker's answer, and keeps the view where it is if that makes sense.
 
-use mlirscope_core::draw::{Badge, Finder, Highlight, Highlights, Node, NodeId, Point, Scene};
+use mlirscope_core::draw::{Badge, Finder, FlowId, Highlight, Highlights, Node, NodeId, Point, Scene};
 
-use super::{Board, steps_between};
+use super::Board;
 
 /// A view of another dump stays put if it shows a node this far from its edges.
 const INNER_MARGIN: i32 = 150;
@@ -22,6 +22,10 @@ pub struct Redraw {
     pub highlights: Option<Highlights>,
     pub selected: Option<NodeId>,
     pub revealed: Option<NodeId>,
+    pub centre: Option<NodeId>,
+    /// What the node that is held has become.
+    pub anchor: Option<NodeId>,
+    pub followed: Option<FlowId>,
     pub continuity: Continuity,
     pub op_nodes: usize,
     /// If a query has been run.
@@ -33,10 +37,10 @@ fn corner(node: &Node) -> Point {
 }
 
 impl Board {
-    pub(super) fn update(&mut self, update: Redraw) {
+    pub(super) fn update(&mut self, mut update: Redraw) {
         self.move_camera();
-        if let Some(scene) = update.scene {
-            self.replace_scene(scene, update.selected, update.continuity);
+        if let Some(scene) = update.scene.take() {
+            self.replace_scene(scene, &update);
             self.due.marks.push(("mlirscope:graph-drawn", "nodes", update.op_nodes));
         }
         if let Some(highlights) = update.highlights {
@@ -52,8 +56,7 @@ impl Board {
         let seeks_change =
             update.continuity != Continuity::SameOps && update.selected.is_none() && self.highlights.is_empty();
         self.due.goal = update.revealed.or_else(|| self.nearest_stressed().filter(|_| seeks_change));
-        self.due.keep_visible = update.selected.filter(|_| self.selected.is_none());
-        self.selected = update.selected;
+        (self.selected, self.centre, self.followed) = (update.selected, update.centre, update.followed);
         self.due.marks.extend(update.matches.map(|count| ("mlirscope:query-drawn", "matches", count)));
     }
 
@@ -61,53 +64,66 @@ impl Board {
         let middle = self.camera.to_scene(self.camera.middle());
         match self.due.start {
             Some(_) => self.stressed.first().copied(),
-            None => {
-                self.stressed.iter().copied().min_by_key(|&id| steps_between(corner(&self.scene().nodes[id]), middle))
-            }
+            None => self.stressed.iter().copied().min_by_key(|&id| corner(&self.scene().nodes[id]).steps_to(middle)),
         }
     }
 
-    fn replace_scene(&mut self, scene: Scene, selected: Option<NodeId>, continuity: Continuity) {
-        let anchor = self.anchor(&scene, selected, continuity);
+    fn replace_scene(&mut self, scene: Scene, update: &Redraw) {
+        let toggled = self.toggled_in(&scene).filter(|_| update.continuity == Continuity::SameOps);
+        let anchor = self.anchor(&scene, toggled, update);
         self.camera.set_scene(scene.header.bounds, scene.is_horizontal());
         self.finder = Finder::new(scene);
         let shows_something = || self.finder.nodes(self.camera.area().grown(-INNER_MARGIN), 100).next().is_some();
         match anchor {
             Some((point, screen)) => self.camera.pin(point, screen),
-            None if continuity == Continuity::SameFunction && shows_something() => {}
+            None if update.continuity == Continuity::SameFunction && shows_something() => {}
             None => {
                 self.due.start =
                     Some(self.node(self.scene().header.start.get()).map(Node::label_rect).unwrap_or_default());
             }
         }
-        self.toggled = None;
-        self.lit = None;
-        self.siblings.clear();
+        self.due.opened = toggled;
+        (self.held, self.hovered, self.selected) = (None, None, None);
+    }
+
+    /// What a node that was held to be opened or closed has become.
+    fn toggled_in(&self, new: &Scene) -> Option<NodeId> {
+        let key = self.scene().texts.get(self.node(self.held)?.key.get());
+        new.nodes
+            .iter()
+            .find(|(_, node)| node.kind().can_toggle() && new.texts.get(node.key.get()) == key)
+            .map(|(id, _)| id)
+    }
+
+    pub(super) fn central_step(&self) -> Option<NodeId> {
+        let (nodes, middle) = (&self.scene().nodes, self.camera.to_scene(self.camera.middle()));
+        let on_screen = self.finder.nodes(self.camera.area(), MAX_ANCHOR_CANDIDATES);
+        on_screen.filter(|&id| nodes[id].kind().is_step()).min_by_key(|&id| corner(&nodes[id]).steps_to(middle))
     }
 
     /// A point of the new scene, and where its counterpart in the old one is on screen.
-    fn anchor(&self, new: &Scene, selected: Option<NodeId>, continuity: Continuity) -> Option<(Point, [f64; 2])> {
-        let (old, has_same_ops) = (self.scene(), continuity == Continuity::SameOps);
-        let toggled = self.node(self.toggled).filter(|_| has_same_ops).and_then(|before| {
-            let key = old.texts.get(before.key.get());
-            Some((
-                before,
-                new.nodes.values().find(|node| node.kind().can_toggle() && new.texts.get(node.key.get()) == key)?,
-            ))
-        });
-        let is_on_screen = |node: &&Node| continuity != Continuity::None && node.rect.touches(self.camera.area());
-        let selection = || self.node(self.selected).filter(is_on_screen).zip(new.nodes.get(selected?));
+    fn anchor(&self, new: &Scene, toggled: Option<NodeId>, update: &Redraw) -> Option<(Point, [f64; 2])> {
+        let on_screen = |(before, after): (Option<NodeId>, Option<NodeId>)| {
+            self.node(before).filter(|node| node.rect.touches(self.camera.area())).zip(new.nodes.get(after?))
+        };
         let central = || {
-            let middle = self.camera.to_scene(self.camera.middle());
-            let on_screen = self.finder.nodes(self.camera.area(), MAX_ANCHOR_CANDIDATES).map(|id| &old.nodes[id]);
-            let steps = on_screen.filter(|node| has_same_ops && node.kind().is_step());
-            let before = steps.min_by_key(|node| steps_between(corner(node), middle))?;
+            let before = self.node(self.central_step()).filter(|_| update.continuity == Continuity::SameOps)?;
             let is_same = |node: &&Node| {
                 node.kind().is_step() && (node.subject, node.badge()) == (before.subject, before.badge())
             };
             Some((before, new.nodes.values().find(is_same)?))
         };
-        let (before, after) = toggled.or_else(selection).or_else(central)?;
-        Some((corner(after), self.camera.to_screen(corner(before))))
+        let pairs = [
+            (self.held, toggled),
+            (self.centre, update.centre),
+            (self.selected, update.selected),
+            (self.held, update.anchor),
+        ];
+        let (before, after) =
+            pairs.into_iter().find_map(on_screen).or_else(central).filter(|_| update.continuity != Continuity::None)?;
+        // The title of a wide node is drawn where the screen begins.
+        let title = Point { x: before.text_rect(self.camera.area()).x, y: before.rect.y };
+        let is_narrowed = after.rect.width < title.x - before.rect.x + before.text_rect(self.camera.area()).width;
+        Some((corner(after), self.camera.to_screen(if is_narrowed { title } else { corner(before) })))
     }
 }

@@ -67,7 +67,7 @@ impl Backend {
             _ if attempt != self.attempt() => Err(None),
             Ok(response) => Ok(response),
             Err(Failure::Refused(message)) => Err(Some(message)),
-            Err(Failure::Cancelled | Failure::OtherFile) => Err(None),
+            Err(Failure::Cancelled) => Err(None),
         }
     }
 

@@ -12,7 +12,8 @@ pub(super) struct Latest {
     pub file: Option<Arc<FileInfo>>,
     pub version: u32,
     pub function: Entry,
-    pub trail: Vec<(String, Bookmark)>,
+    pub callers: Vec<Entry>,
+    pub selected_line: u32,
     pub is_blank: bool,
     pub is_compared: bool,
     pub grouping: Option<bool>,
@@ -28,8 +29,10 @@ pub struct Current {
     /// Changes whenever another IR is shown, however like the last.
     pub version: Memo<u32>,
     pub function: Memo<Entry>,
-    /// The functions that were left by following references, each with the view to return to.
-    pub trail: Memo<Vec<(String, Bookmark)>>,
+    /// The calls through which the function was entered, outermost first.
+    pub callers: Memo<Vec<Entry>>,
+    /// 0 if nothing is selected.
+    pub selected_line: Memo<u32>,
     pub matches: Memo<Option<MatchCount>>,
     pub details: Memo<Option<Details>>,
     /// The query that is in force.
@@ -47,7 +50,8 @@ impl Current {
             file: part(latest, |latest| latest.file.clone()),
             version: part(latest, |latest| latest.version),
             function: part(latest, |latest| latest.function.clone()),
-            trail: part(latest, |latest| latest.trail.clone()),
+            callers: part(latest, |latest| latest.callers.clone()),
+            selected_line: part(latest, |latest| latest.selected_line),
             matches: part(latest, |latest| latest.matches),
             details: part(latest, |latest| latest.details.clone()),
             query: part(latest, |latest| latest.bookmark.query.clone()),

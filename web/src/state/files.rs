@@ -5,17 +5,17 @@ use std::collections::VecDeque;
 use js_sys::Uint8Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use mlirscope_core::analysis::diff::are_swapped;
-use mlirscope_core::session::link::{Bookmark, Link, Origin};
+use mlirscope_core::session::link::{Bookmark, Link, Origin, Panels};
 use mlirscope_core::session::page::requests::Show;
-use mlirscope_core::session::page::{Action, Shown};
-use mlirscope_core::views::{Options, View};
+use mlirscope_core::session::page::{Action, Shown, Target};
+use mlirscope_core::views::{Options, Subject, View};
 use web_sys::File;
 
-use super::address::{Opening, read_link};
-use super::{Address, Backend, Current, Local, Panel, Passes, QueryText, Screen, Steps};
+use super::address::{Arrival, Opening, Tag};
+use super::{Address, Backend, Current, EXAMPLES, Example, Local, Passes, QueryText, Screen, Steps, Wanted};
 use crate::browser;
-use crate::worker::{Client, Failure, Response};
+use crate::canvas::{Spot, Viewport};
+use crate::worker::{Client, Edit, Failure, Response};
 
 const INTERRUPTED: &str = "Earlier work failed while the file was waiting. Open it again.";
 /// A worker never gives memory back, so a file this large gets a fresh one.
@@ -24,42 +24,48 @@ const LARGE_BYTES: f64 = 200e6;
 const PATIENCE_MS: f64 = 200.0;
 const MAX_RECENT_FILES: usize = 8;
 
-/// A link that waits for the user to pick its file.
 #[derive(Clone, PartialEq)]
-pub struct Wanted {
-    pub link: Link,
-    /// Whether the file that was picked is another one.
-    pub is_mismatched: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reason {
     NewFile,
-    /// Back or Forward to the file of an earlier opening.
-    Return(Opening),
-    /// The same file again, after it changed or the worker was replaced. The view stays.
-    Reload,
+    Example,
+    /// Back, Forward or Reload to the file of an earlier opening, with where the camera was.
+    Return(Opening, Option<Spot>),
+    /// The same file again, after the worker was replaced. The view stays.
+    Restart,
+    /// A new version of the same file. The view follows its ops.
+    Edit,
+}
+
+impl Reason {
+    fn keeps_view(&self) -> bool {
+        matches!(self, Self::Restart | Self::Edit)
+    }
 }
 
 #[derive(Default)]
-struct Handles {
+pub(super) struct Handles {
     open: Vec<File>,
-    last_offered: Vec<File>,
     /// Those that Back and Forward may return to.
-    recent: VecDeque<(Opening, Vec<File>)>,
+    recent: VecDeque<(Tag, Vec<File>)>,
+    /// Of the files that are wanted, those that have come.
+    pub gathered: Vec<Option<File>>,
+    pub last_offered: Vec<File>,
+    /// The loop that may watch a file. Any other is from an earlier opening.
+    pub watcher: Tag,
 }
 
 #[derive(Clone, Copy)]
 pub struct Files {
     pub(super) screen: Screen,
     current: Current,
+    viewport: Viewport,
     query: QueryText,
     pub(super) address: Address,
     pub(super) backend: Backend,
     passes: Passes,
     steps: Steps,
     pub wanted: RwSignal<Option<Wanted>>,
-    handles: Local<Handles>,
+    pub(super) handles: Local<Handles>,
 }
 
 impl Files {
@@ -67,6 +73,7 @@ impl Files {
         Self {
             screen: expect_context(),
             current: expect_context(),
+            viewport: expect_context(),
             query: expect_context(),
             address: expect_context(),
             backend: expect_context(),
@@ -87,22 +94,8 @@ impl Files {
         window_event_listener(leptos::ev::popstate, move |_| self.follow_address());
     }
 
-    /// Opens what the user has picked, dropped or pasted.
-    pub fn offer(self, mut files: Vec<File>) {
-        let link = self.wanted.get_untracked().map(|wanted| wanted.link).filter(|link| *link != Link::default());
-        if let [first, second] = &mut files[..] {
-            let is_swapped = match link.as_ref().map(|link| &link.origin) {
-                Some(Origin::Named { name, .. }) => *name == second.name(),
-                _ => are_swapped(&first.name(), &second.name()),
-            };
-            if is_swapped {
-                std::mem::swap(first, second);
-            }
-        }
-        if !files.is_empty() {
-            self.handles.write_value().last_offered = files.clone();
-            self.open(files, link.unwrap_or_else(|| self.fresh_link("")), Reason::NewFile);
-        }
+    pub fn open_example(self, example: &Example) {
+        self.open(vec![browser::file(example.name, &example.text.into())], self.fresh_link(""), Reason::Example);
     }
 
     /// `function` is the one to show, if not the largest.
@@ -117,13 +110,6 @@ impl Files {
         self.open(self.open_files().into_iter().rev().collect(), link, Reason::NewFile);
     }
 
-    /// Opens the file that is not the one that the link names.
-    pub fn open_anyway(self) {
-        let bookmark = self.wanted.get_untracked().map(|wanted| wanted.link.bookmark).unwrap_or_default();
-        let files = self.handles.read_value().last_offered.clone();
-        self.open(files, Link { origin: Origin::Unshared, bookmark }, Reason::NewFile);
-    }
-
     /// Stops whatever is being waited for, and goes back to what was shown.
     pub fn cancel(self) {
         self.steps.drop_waiting();
@@ -133,70 +119,83 @@ impl Files {
         self.backend.is_opening.set_value(false);
         self.backend.activity.set(String::new());
         if self.is_open() {
-            self.reload(self.open_files());
+            self.reopen(self.open_files(), Reason::Restart);
         }
-    }
-
-    /// An origin that names the open file, for a link that cannot hold it.
-    pub async fn named_origin(self) -> Option<Origin> {
-        let file = self.open_files().into_iter().next()?;
-        let sha256 = self.backend.client.with_value(|client| client.hash(&file)).await.ok()?.reply;
-        Some(Origin::Named { name: file.name(), sha256 })
     }
 
     pub(super) fn is_open(self) -> bool {
         untrack(|| self.current.is_open())
     }
 
-    fn open_files(self) -> Vec<File> {
+    pub(super) fn open_files(self) -> Vec<File> {
         self.handles.read_value().open.clone()
     }
 
-    /// For another file, of the view only the options stay.
-    fn fresh_link(self, function: &str) -> Link {
+    /// For another file, only the options and the panes stay.
+    pub(super) fn fresh_link(self, function: &str) -> Link {
         let options = Options { other_grouping: false, ..self.current.bookmark.read_untracked().view.options };
         let view = View { function: function.into(), options, ..View::default() };
-        Link { bookmark: Bookmark { view, ..Bookmark::default() }, ..Link::default() }
+        let panels = Panels { below: self.screen.pane.get_untracked(), ..Panels::default() };
+        Link { origin: Origin::Unshared, bookmark: Bookmark { view, ..Bookmark::default() }, panels }
     }
 
     fn follow_address(self) {
-        let link = match read_link() {
-            Ok(link) => link,
+        let arrival = match self.address.arrive() {
+            Ok(arrival) => arrival,
             Err(message) => return self.screen.message.set(Some(message)),
         };
-        let entry = Opening::of_history_entry();
-        let is_same_file =
-            entry.map_or(link.origin == self.address.origin(), |it| it == self.address.opening.get_untracked());
-        if is_same_file && self.is_open() {
-            self.address.origin.set_value(link.origin);
-            self.wanted.set(None);
-            return self.steps.restore(link.bookmark);
-        }
-        let recent = self.handles.read_value().recent.iter().find(|(opening, _)| Some(*opening) == entry).cloned();
-        if let Some((opening, files)) = recent {
-            return self.open(files, link, Reason::Return(opening));
-        }
-        match link.origin.clone() {
-            Origin::Address { url, watch } => spawn_local(self.fetch(url, watch, link)),
-            Origin::Packed { name, ir } => spawn_local(self.unpack(name, ir, link)),
-            Origin::Named { .. } => self.wanted.set(Some(Wanted { link, is_mismatched: false })),
-            // Nothing says which file the places were in, so only the query is kept for the next.
-            Origin::Unshared => {
-                let link = Link { bookmark: Bookmark { query: link.bookmark.query, ..Bookmark::default() }, ..link };
-                self.wanted.set((!link.bookmark.query.is_empty()).then_some(Wanted { link, is_mismatched: false }));
+        let stays = self.is_open() && self.address.stays(&arrival);
+        let Arrival { link, opening, spot } = arrival;
+        self.wanted.set(None);
+        if stays {
+            // Back leaves the panels as they are, while an address that was typed says which are open.
+            if let Some(file) = self.current.file.get_untracked().filter(|_| opening.is_none()) {
+                self.screen.open_panels(link.panels, &file);
             }
+            return self.steps.restore(link.bookmark, spot);
+        }
+        let at_hand = opening.as_ref().and_then(|opening| self.at_hand(opening));
+        let reason = opening.map_or(Reason::NewFile, |opening| Reason::Return(opening, spot));
+        match (link.origin.clone(), at_hand) {
+            (Origin::Address { url, watch: watch @ true }, _) | (Origin::Address { url, watch }, None) => {
+                spawn_local(self.fetch(url, watch, link, reason));
+            }
+            (_, Some(files)) => self.open(files, link, reason),
+            (Origin::Packed { name, ir, parts }, _) => spawn_local(self.unpack(name, ir, parts, link, reason)),
+            // Nothing says which file the places were in, so only the query is kept for the next.
+            (Origin::Unshared, _) if reason == Reason::NewFile => {
+                if !link.bookmark.query.is_empty() {
+                    self.ask_for(
+                        Link { bookmark: Bookmark { query: link.bookmark.query, ..Bookmark::default() }, ..link },
+                        reason,
+                    );
+                }
+            }
+            (Origin::Unshared | Origin::Named(_), _) => self.ask_for(link, reason),
         }
     }
 
-    async fn unpack(self, name: String, packed: String, link: Link) {
-        match self.backend.client.with_value(|client| client.unpack(packed)).await {
-            Ok(response) => {
-                let name = if name.is_empty() { "link.mlir" } else { &name };
-                self.open(vec![browser::file(name, &Uint8Array::from(&response.bytes[..]))], link, Reason::NewFile);
+    /// The files of an earlier opening, if the page still has them.
+    fn at_hand(self, opening: &Opening) -> Option<Vec<File>> {
+        let example = EXAMPLES.iter().find(|example| opening.is_example && opening.names == [example.name]);
+        let recent = self.handles.read_value().recent.iter().find(|(tag, _)| *tag == opening.tag).cloned();
+        recent
+            .map(|(_, files)| files)
+            .or(example.map(|example| vec![browser::file(example.name, &example.text.into())]))
+    }
+
+    async fn unpack(self, name: String, ir: String, parts: String, link: Link, reason: Reason) {
+        match self.backend.client.with_value(|client| client.unpack(ir, parts)).await {
+            Ok(Response { reply: mut parts, bytes, .. }) => {
+                if parts.is_empty() {
+                    parts.push((if name.is_empty() { "link.mlir".into() } else { name }, 0..bytes.len()));
+                }
+                let files = parts.into_iter().map(|(name, part)| browser::file(&name, &Uint8Array::from(&bytes[part])));
+                self.open(files.collect(), link, reason);
             }
             Err(Failure::Refused(message)) => self.screen.message.set(Some(message)),
             Err(Failure::Crashed(message)) => self.recover(message),
-            Err(Failure::Cancelled | Failure::OtherFile) => {}
+            Err(Failure::Cancelled) => {}
         }
     }
 
@@ -211,10 +210,11 @@ impl Files {
         self.steps.abandon_running();
         self.backend.is_opening.set_value(true);
         self.backend.activity.set("Reading".into());
-        let sha256 = if let Origin::Named { sha256, .. } = &link.origin { Some(sha256.clone()) } else { None };
-        let action = if reason == Reason::Reload { Action::Keep } else { Action::Restore };
+        let action = if reason.keeps_view() { Action::Keep } else { Action::Restore };
         let show = Show { bookmark: link.bookmark.clone(), action };
-        let opened = self.backend.client.with_value(|client| client.open(&files, sha256, show));
+        let central = || Target::from(Subject::of(&self.viewport.hold_central()?)?).op();
+        let edit = (reason == Reason::Edit).then(|| Edit { anchor: central() });
+        let opened = self.backend.client.with_value(|client| client.open(&files, show, edit));
         spawn_local(async move {
             let result = opened.await;
             if attempt != self.backend.attempt() {
@@ -224,12 +224,11 @@ impl Files {
             self.backend.activity.set(String::new());
             match result {
                 Ok(response) => self.enter(files, link, reason, response, action),
-                Err(Failure::OtherFile) => self.wanted.set(Some(Wanted { link, is_mismatched: true })),
-                Err(Failure::Refused(message)) if reason == Reason::Reload || !is_fresh_worker => {
+                Err(Failure::Refused(message)) if reason.keeps_view() || !is_fresh_worker => {
                     self.screen.message.set(Some(message));
                     self.passes.resume();
                 }
-                Err(Failure::Crashed(message)) if reason == Reason::Reload => {
+                Err(Failure::Crashed(message)) if reason.keeps_view() => {
                     self.backend.client.update_value(Client::restart);
                     self.current.latest.write().file = None;
                     self.screen.message.set(Some(message));
@@ -244,52 +243,57 @@ impl Files {
     /// Shows a file that the worker has opened.
     fn enter(self, files: Vec<File>, link: Link, reason: Reason, response: Response<Shown>, action: Action) {
         self.handles.write_value().open = files.clone();
-        let is_new_entry = reason == Reason::NewFile && self.start_history(&link.origin, files);
-        if let Reason::Return(opening) = reason {
-            self.address.opening.set(opening);
+        let (is_other_file, query) = (!reason.keeps_view(), &response.reply.bookmark.query);
+        let is_new_entry =
+            matches!(reason, Reason::NewFile | Reason::Example) && !self.address.has_led_to(&link.origin);
+        if is_new_entry {
+            self.address.leave_entry();
         }
-        let is_other_file = reason != Reason::Reload;
         if is_other_file {
-            self.leave_file(link);
+            self.turn_to(files, &link, reason);
+        } else if self.query.draft.get_untracked() == link.bookmark.query {
+            // The places in it may have moved.
+            self.query.draft.set(query.clone());
         }
         self.steps.show(response, action, is_other_file);
-        self.address.write(is_new_entry);
         self.passes.start_over();
-
         let Some(file) = self.current.file.get_untracked() else { return };
         document().set_title(&format!("{} – mlirscope", file.name));
         if is_other_file {
-            let fits_any = |panel: &Panel| !matches!(panel, Panel::Passes | Panel::Lowering | Panel::Problems);
-            let needed =
-                (file.dumps > 0).then_some(Panel::Passes).or((file.problem_count > 0).then_some(Panel::Problems));
-            self.screen.panel.update(|panel| *panel = needed.or(panel.filter(fits_any)));
+            self.screen.open_panels(link.panels, &file);
         }
+        self.address.write(is_new_entry);
     }
 
-    /// Returns whether a newly opened file needs its own history entry, which it does unless the address led to it.
-    fn start_history(self, origin: &Origin, files: Vec<File>) -> bool {
-        let opening = Opening::new();
-        self.address.opening.set(opening);
+    /// Leaves all that belongs to the file before.
+    fn turn_to(self, files: Vec<File>, link: &Link, reason: Reason) {
+        let (opening, spot) = match reason {
+            Reason::Return(opening, spot) => (opening, spot),
+            _ => (
+                Opening {
+                    tag: Tag::new(),
+                    names: files.iter().map(File::name).collect(),
+                    is_example: reason == Reason::Example,
+                },
+                None,
+            ),
+        };
         let recent = &mut self.handles.write_value().recent;
-        recent.push_front((opening, files));
+        recent.retain(|(tag, _)| *tag != opening.tag);
+        recent.push_front((opening.tag, files));
         recent.truncate(MAX_RECENT_FILES);
-        let is_named_here = read_link().is_ok_and(|link| link.origin == *origin);
-        !(is_named_here && (!self.is_open() || *origin != Origin::Unshared))
-    }
-
-    fn leave_file(self, link: Link) {
-        self.address.origin.set_value(link.origin);
-        self.query.replace(link.bookmark.query);
+        self.address.turn_to(link.origin.clone(), opening);
+        self.steps.awaited_spot.set_value(spot);
         self.steps.drop_waiting();
+        self.query.replace(link.bookmark.query.clone());
         self.wanted.set(None);
         self.screen.message.set(None);
         self.screen.dialog.set(None);
         self.screen.line.set(0);
     }
 
-    pub(super) fn reload(self, files: Vec<File>) {
-        let link = Link { origin: Origin::Unshared, bookmark: self.current.bookmark.get_untracked() };
-        self.open(files, link, Reason::Reload);
+    pub(super) fn reopen(self, files: Vec<File>, reason: Reason) {
+        self.open(files, self.address.link_to(Origin::Unshared), reason);
     }
 
     fn recover(self, message: String) {

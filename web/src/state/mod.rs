@@ -4,22 +4,27 @@
 mod address;
 mod backend;
 mod current;
+mod examples;
 mod fetch;
 mod files;
 mod passes;
 mod query;
 mod screen;
 mod steps;
+mod wanted;
+mod watch;
 
 pub use address::Address;
 pub use backend::Backend;
 pub use current::Current;
-pub use files::{Files, Wanted};
+pub use examples::{EXAMPLES, Example};
+pub use files::Files;
 use leptos::prelude::*;
 pub use passes::Passes;
 pub use query::QueryText;
-pub use screen::{Dialog, Pane, Panel, Screen};
+pub use screen::{Dialog, Screen};
 pub use steps::Steps;
+pub use wanted::Wanted;
 
 use crate::canvas::Viewport;
 use crate::worker::Client;

@@ -1,7 +1,7 @@
 //! What is in the query bar, run or not.
 
 use leptos::prelude::*;
-use mlirscope_core::analysis::query::QueryError;
+use mlirscope_core::analysis::query::{Advice, QueryError};
 
 const MAX_HISTORY: usize = 30;
 
@@ -9,6 +9,7 @@ const MAX_HISTORY: usize = 30;
 pub struct QueryText {
     pub draft: RwSignal<String>,
     pub error: RwSignal<Option<QueryError>>,
+    pub advice: RwSignal<Option<Advice>>,
     /// The latest first.
     pub history: ReadSignal<Vec<String>>,
     set_history: WriteSignal<Vec<String>>,
@@ -17,13 +18,20 @@ pub struct QueryText {
 impl QueryText {
     pub(super) fn new() -> Self {
         let (history, set_history) = signal(Vec::new());
-        Self { draft: RwSignal::default(), error: RwSignal::default(), history, set_history }
+        Self {
+            draft: RwSignal::default(),
+            error: RwSignal::default(),
+            advice: RwSignal::default(),
+            history,
+            set_history,
+        }
     }
 
     /// The mistake in what was there before is gone with it.
     pub fn replace(self, draft: String) {
         self.draft.set(draft);
         self.error.set(None);
+        self.advice.set(None);
     }
 
     pub(super) fn remember(self, query: &str) {

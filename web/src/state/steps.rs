@@ -6,7 +6,8 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use mlirscope_core::analysis::query::with_pick;
-use mlirscope_core::draw::Highlights;
+use mlirscope_core::draw::{Highlights, NodeId};
+use mlirscope_core::ir::OpId;
 use mlirscope_core::session::link::Bookmark;
 use mlirscope_core::session::page::requests::Show;
 use mlirscope_core::session::page::{Action, Shown, Target};
@@ -14,7 +15,7 @@ use mlirscope_core::views::{Focus, View};
 
 use super::current::Latest;
 use super::{Address, Backend, Current, Local, QueryText, Screen};
-use crate::canvas::{Continuity, Redraw, Viewport};
+use crate::canvas::{Continuity, Redraw, Spot, Viewport};
 use crate::worker::Response;
 
 /// A step that has run for longer than this is abandoned for a new query.
@@ -33,6 +34,7 @@ pub struct Steps {
     waiting: Local<VecDeque<Step>>,
     /// When the worker started on the step that it is working on.
     busy_since: StoredValue<Option<f64>>,
+    pub(super) awaited_spot: StoredValue<Option<Spot>>,
 }
 
 impl Steps {
@@ -46,6 +48,7 @@ impl Steps {
             backend: expect_context(),
             waiting: StoredValue::new_local(VecDeque::new()),
             busy_since: StoredValue::new(None),
+            awaited_spot: StoredValue::new(None),
         }
     }
 
@@ -70,12 +73,21 @@ impl Steps {
         self.edit(|bookmark| edit(&mut bookmark.view));
     }
 
-    pub fn restore(self, bookmark: Bookmark) {
+    /// `spot` is where the camera was.
+    pub(super) fn restore(self, bookmark: Bookmark, spot: Option<Spot>) {
         self.query.draft.set(bookmark.query.clone());
-        self.step(|current| {
+        self.step(move |current| {
             *current = bookmark;
+            self.awaited_spot.set_value(spot);
             Action::Restore
         });
+    }
+
+    /// A move to what cannot be selected, which Back undoes like any other.
+    pub fn move_to(self, node: NodeId) {
+        self.address.leave_entry();
+        self.address.write(true);
+        self.viewport.reveal(node);
     }
 
     pub fn clear_selection(self) {
@@ -87,14 +99,6 @@ impl Steps {
             self.screen.show_line(line);
         }
         self.act(Action::Reveal(target));
-    }
-
-    pub fn set_focus(self, focus: Focus) {
-        self.step(move |bookmark| {
-            bookmark.view.focus = focus;
-            bookmark.view.around = Vec::from_iter((focus == Focus::Neighbourhood).then(|| bookmark.selection.clone()));
-            if focus == Focus::Everything { Action::Restore } else { Action::Keep }
-        });
     }
 
     pub fn step_dump(self, by: isize) {
@@ -116,11 +120,12 @@ impl Steps {
     }
 
     /// Adds an op to the ones picked with the mouse, or takes it out. They are a query, so a link keeps them.
-    pub fn pick(self, target: Target) {
-        let first = self.current.bookmark.read_untracked().selection.clone();
-        self.act(Action::Select(target));
+    pub fn pick(self, op: OpId) {
+        let selected = move || self.current.details.get_untracked().filter(|it| it.op.is_some()).map(|it| it.query);
+        let first = selected();
+        self.act(Action::Select(Target::Op(op)));
         self.edit(move |bookmark| {
-            bookmark.query = with_pick(&bookmark.query, &first, &bookmark.selection);
+            bookmark.query = with_pick(&bookmark.query, first.as_deref(), &selected().unwrap_or_default());
             self.query.draft.set(bookmark.query.clone());
         });
     }
@@ -156,8 +161,16 @@ impl Steps {
             }
             match result {
                 Ok(response) => {
-                    let is_new_place = self.show(response, action, false);
-                    self.address.write(is_new_place && action != Action::Restore);
+                    let is_jump =
+                        self.current.bookmark.with_untracked(|before| is_jump(action, before, &response.reply));
+                    if is_jump {
+                        self.address.leave_entry();
+                    }
+                    self.show(response, action, false);
+                    // By now, the browser may have gone on to the entry of a step that is waiting.
+                    if action != Action::Restore || self.waiting.read_value().is_empty() {
+                        self.address.write(is_jump);
+                    }
                 }
                 Err(message) => self.screen.message.set(message),
             }
@@ -167,8 +180,7 @@ impl Steps {
         });
     }
 
-    /// Returns whether Back should return to the view before.
-    pub(super) fn show(self, response: Response<Shown>, action: Action, is_new_file: bool) -> bool {
+    pub(super) fn show(self, response: Response<Shown>, action: Action, is_new_file: bool) {
         let Response { reply: shown, bytes, scene } = response;
         let has_run = action == Action::Run || (action == Action::Restore && shown.matches.is_some());
         let is_answered = has_run && shown.query_error.is_none();
@@ -178,30 +190,38 @@ impl Steps {
             highlights: shown.has_highlights.then(|| Highlights::from_bytes(bytes)),
             selected: shown.selected_node,
             revealed: shown.revealed_node,
+            centre: shown.centre_node,
+            anchor: shown.anchor_node,
+            followed: shown.followed,
             continuity: self.current.latest.with_untracked(|before| continuity(before, &shown, is_new_file)),
             op_nodes: shown.op_nodes,
             matches: is_answered.then(|| shown.matches.map_or(0, |count| count.roots)),
         });
+        self.viewport.return_to(self.awaited_spot.write_value().take());
         if is_answered && action == Action::Run && !shown.bookmark.query.trim().is_empty() {
             self.query.remember(&shown.bookmark.query);
         }
         if has_run || shown.query_error.is_some() {
             self.query.error.set(shown.query_error.clone());
         }
-        if ![0, self.screen.line.get_untracked()].contains(&shown.line)
-            && !matches!(action, Action::Reveal(Target::Line(_)))
+        if has_run || shown.advice.is_none() {
+            self.query.advice.set(shown.advice);
+        }
+        if shown.revealed_line != 0
+            && (action != Action::Keep || shown.revealed_line != self.screen.line.get_untracked())
         {
-            self.screen.line.set(shown.line);
+            self.screen.line.set(shown.revealed_line);
         }
 
         let mut latest = self.current.latest.write();
-        follow_trail(&mut latest, &shown, action, is_new_file);
-        let is_other_function = shown.bookmark.view.function != latest.bookmark.view.function && shown.file.is_none();
-        let is_new_place = shown.bookmark.query != latest.bookmark.query || is_other_function;
+        let is_same_function = shown.file.is_none() && shown.function == latest.function;
+        let selected = shown.details.as_ref().and_then(|details| details.op).filter(|_| is_same_function);
+        self.screen.menu.update(|menu| *menu = menu.filter(|&(op, _)| Some(op) == selected));
         *latest = Latest {
             version: latest.version + u32::from(shown.file.is_some()),
             file: shown.file.map(Arc::new).or(latest.file.take()),
-            trail: std::mem::take(&mut latest.trail),
+            callers: shown.callers,
+            selected_line: shown.selected_line,
             is_blank: is_blank.unwrap_or(latest.is_blank),
             bookmark: shown.bookmark,
             function: shown.function,
@@ -210,7 +230,6 @@ impl Steps {
             matches: shown.matches,
             details: shown.details,
         };
-        is_new_place
     }
 }
 
@@ -229,14 +248,14 @@ fn continuity(before: &Latest, now: &Shown, is_new_file: bool) -> Continuity {
     }
 }
 
-fn follow_trail(latest: &mut Latest, now: &Shown, action: Action, is_new_file: bool) {
-    match latest.trail.iter().position(|(label, _)| *label == now.function.label) {
-        _ if now.function == latest.function => {}
-        _ if is_new_file || now.file.is_some() => latest.trail.clear(),
-        Some(index) => latest.trail.truncate(index),
-        None if matches!(action, Action::Follow(_)) => {
-            latest.trail.push((latest.function.label.clone(), latest.bookmark.clone()));
+/// Whether Back should return to the view before a step.
+fn is_jump(action: Action, before: &Bookmark, now: &Shown) -> bool {
+    let is_elsewhere = before.view.function != now.bookmark.view.function || before.query != now.bookmark.query;
+    match action {
+        Action::Restore => false,
+        Action::Keep | Action::Select(_) | Action::Walk(_) | Action::Grow(_) => is_elsewhere,
+        Action::Run | Action::Step(_) | Action::Reveal(_) | Action::Follow(_) | Action::Focus(_) => {
+            *before != now.bookmark
         }
-        None => latest.trail.clear(),
     }
 }

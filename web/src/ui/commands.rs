@@ -1,6 +1,7 @@
 //! Every command with its keys. The keyboard, the View menu and the help page all come from this table.
 
 use leptos::prelude::*;
+use mlirscope_core::session::link::{Pane, Panel};
 use mlirscope_core::session::page::{Action, Target};
 use mlirscope_core::views::Focus;
 use wasm_bindgen::JsCast;
@@ -8,7 +9,7 @@ use web_sys::{Event, HtmlElement, KeyboardEvent};
 
 use super::graph::press_key;
 use crate::canvas::ZOOM_STEP;
-use crate::state::{App, Current, Dialog, Pane, Panel, Screen};
+use crate::state::{App, Current, Dialog, Screen};
 
 pub const FILE_INPUT: &str = "files";
 pub const QUERY_INPUT: &str = "query";
@@ -78,7 +79,7 @@ pub static COMMANDS: &[Command] = &[
 
 fn toggle_focus(app: &App, wanted: Focus) {
     let is_on = app.current.bookmark.read_untracked().view.focus == wanted;
-    app.steps.set_focus(if is_on { Focus::Everything } else { wanted });
+    app.steps.act(Action::Focus(if is_on { Focus::Everything } else { wanted }));
 }
 
 pub fn toggle_source(screen: Screen) {
@@ -87,12 +88,12 @@ pub fn toggle_source(screen: Screen) {
 
 pub fn toggle_panel(screen: Screen, current: Current) {
     let first = if current.is_log() { Panel::Passes } else { Panel::Outline };
-    screen.panel.update(|panel| *panel = panel.xor(Some(first)));
+    screen.panel.update(|panel| *panel = if *panel == Panel::Closed { first } else { Panel::Closed });
 }
 
 pub fn inspect_function(app: &App) {
     if let Some(Target::Function(id)) = app.current.function.get_untracked().target {
-        app.steps.act(Action::Select(Target::Op(id)));
+        app.steps.act(Action::Select(Target::Function(id)));
     }
 }
 
@@ -151,7 +152,11 @@ pub fn listen(app: App) {
         }
         let command =
             COMMANDS.iter().find(|command| command.keys.contains(&&*chord)).map(|command| (command.run)(&app));
-        if command.is_some() || (is_on(&event, "body, canvas") && press_key(app.viewport, app.steps, &chord)) {
+        // The arrows go on walking after a click on anything that has no use for them.
+        let walks = chord.starts_with("Arrow")
+            && !is_on(&event, ".passes *, .splitter")
+            && app.current.details.read_untracked().is_some();
+        if command.is_some() || ((walks || is_on(&event, "body, canvas")) && press_key(app, &chord)) {
             event.prevent_default();
         }
     });

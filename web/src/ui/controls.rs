@@ -51,3 +51,37 @@ pub fn Checkbox(label: &'static str, is_checked: RwSignal<bool>) -> impl IntoVie
 pub fn FilterField(label: &'static str, text: RwSignal<String>) -> impl IntoView {
     view! { <input type="text" aria-label=label placeholder=label spellcheck="false" bind:value=text /> }
 }
+
+/// It shows only what is in force: anything but a whole number from 1 to `most` is not taken.
+#[component]
+pub fn CountField(
+    label: &'static str,
+    #[prop(into)] value: Signal<Option<u32>>,
+    #[prop(into)] most: Signal<u32>,
+    #[prop(into)] on_change: Callback<(Option<u32>,)>,
+    /// What it means if it is empty, where it may be.
+    #[prop(optional)]
+    if_empty: Option<&'static str>,
+) -> impl IntoView {
+    let text = move || value.get().map(|count| count.to_string()).unwrap_or_default();
+    let typed = StoredValue::new(untrack(text));
+    let on_input = move |event| {
+        let input: web_sys::HtmlInputElement = event_target(&event);
+        let is_blank = input.value().is_empty() && !input.validity().bad_input();
+        match input.value().parse().ok().filter(|count| (1..=most.get_untracked()).contains(count)) {
+            None if !is_blank => return input.set_value(&typed.read_value()),
+            None if if_empty.is_none() => {}
+            count => on_change.run((count,)),
+        }
+        typed.set_value(input.value());
+    };
+    let on_focus = move |_| typed.set_value(untrack(text));
+    let on_blur =
+        move |event: web_sys::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).set_value(&untrack(text));
+    view! {
+        <label>
+            {label}
+            <input type="number" min="1" max=most placeholder=if_empty prop:value=text on:input=on_input on:focus=on_focus on:blur=on_blur />
+        </label>
+    }
+}

@@ -13,22 +13,24 @@ const INDENT: u32 = 14;
 #[component]
 pub fn Entries(
     #[prop(into)] entries: Signal<Vec<Entry>>,
-    /// Draws the counts as bars.
-    #[prop(optional)]
-    has_bars: bool,
+    /// Draws the counts as bars, of which this fills a row.
+    #[prop(optional_no_strip)]
+    largest: Option<Signal<usize>>,
+    /// The index of one to mark.
+    #[prop(optional, into)]
+    current: Signal<Option<usize>>,
 ) -> impl IntoView {
-    let largest = Memo::new(move |_| entries.read().iter().map(|entry| entry.count).max().unwrap_or(0).max(1));
     view! {
         <ul class="entries">
             <For each=move || 0..entries.read().len() key=Clone::clone let(index)>
-                <EntryRow entry=Memo::new(move |_| entries.read().get(index).cloned().unwrap_or_default()) largest=has_bars.then_some(largest) />
+                <EntryRow entry=Memo::new(move |_| entries.read().get(index).cloned().unwrap_or_default()) largest is_current=Signal::derive(move || current.get() == Some(index)) />
             </For>
         </ul>
     }
 }
 
 #[component]
-fn EntryRow(entry: Memo<Entry>, largest: Option<Memo<usize>>) -> impl IntoView {
+fn EntryRow(entry: Memo<Entry>, largest: Option<Signal<usize>>, is_current: Signal<bool>) -> impl IntoView {
     let steps = expect_context::<Steps>();
     let go = move |_| match entry.get() {
         Entry { target: Some(target), .. } => steps.reveal(target),
@@ -36,7 +38,8 @@ fn EntryRow(entry: Memo<Entry>, largest: Option<Memo<usize>>) -> impl IntoView {
     };
     let row = move || {
         let Entry { label, detail, count, target, query, .. } = entry.get();
-        let bar = |largest: Memo<usize>| view! { <span class="bar" style:width=format!("{}%", count * 100 / largest.get())></span> };
+        let bar = |largest: Signal<usize>| view! { <span class="bar" style:width=format!("{}%", count * 100 / largest.get().max(1))></span> };
+        let title = format!("{label} {detail}");
         let content = view! {
             {largest.map(bar)}
             <span class="label">{label}</span>
@@ -44,13 +47,13 @@ fn EntryRow(entry: Memo<Entry>, largest: Option<Memo<usize>>) -> impl IntoView {
             {(count > 0).then(|| view! { <span class="count">{thousands(count)}</span> })}
         };
         if target.is_some() || !query.is_empty() {
-            Either::Left(view! { <button class="entry" on:click=go>{content}</button> })
+            Either::Left(view! { <button class="entry" title=title on:click=go>{content}</button> })
         } else {
             Either::Right(view! { <div class="entry">{content}</div> })
         }
     };
     let (depth, is_nested) = (move || u32::from(entry.read().depth), move || entry.read().depth > 0);
-    view! { <li class:nested=is_nested style:margin-left=move || format!("{}px", INDENT * depth())>{row}</li> }
+    view! { <li class:nested=is_nested class:current=is_current style:margin-left=move || format!("{}px", INDENT * depth())>{row}</li> }
 }
 
 /// Lists under their titles. Empty ones are left out.

@@ -8,7 +8,7 @@ use mlirscope_core::views::Subject;
 use web_sys::{MouseEvent, PointerEvent, WheelEvent};
 
 use crate::canvas::{Gesture, Viewport};
-use crate::state::{Current, Screen, Steps};
+use crate::state::{App, Current, Screen, Steps};
 
 /// For a wheel's delta in pixels, lines and pages.
 const WHEEL_UNITS: [f64; 3] = [1.0, 20.0, 400.0];
@@ -50,10 +50,12 @@ pub fn GraphCanvas() -> impl IntoView {
         }
     };
     let on_menu = move |event: MouseEvent| {
-        if let Some(Subject::Op(op)) = viewport.hit(place(&event)).node.and_then(|(_, node)| Subject::of(&node)) {
+        if let Some(target) = viewport.hit(place(&event)).node.and_then(|(_, node)| target_of(&node))
+            && let Some(op) = target.op()
+        {
             event.prevent_default();
-            steps.act(Action::Select(Target::Op(op)));
-            menu.set(Some((event.client_x(), event.client_y())));
+            steps.act(Action::Select(target));
+            menu.set(Some((op, [event.client_x(), event.client_y()])));
         }
     };
     let on_minimap = move |event: PointerEvent| {
@@ -82,6 +84,20 @@ pub fn GraphCanvas() -> impl IntoView {
     }
 }
 
+fn target_of(node: &Node) -> Option<Target> {
+    Subject::of(node).map(Target::from)
+}
+
+/// What a stub leads to: a user of its value, or where that value is made.
+fn far_target(stub: &Node, other_end: Option<Node>) -> Option<Target> {
+    let other_end = other_end.filter(|node| node.kind() != NodeKind::Frame || stub.flow.get().is_none());
+    match (target_of(stub), other_end.as_ref().map(target_of)) {
+        (Some(Target::Value(value)), Some(Some(Target::Op(op)))) => Some(Target::Use(op, value)),
+        (own, None) => own,
+        (_, Some(target)) => target,
+    }
+}
+
 fn turn_wheel(viewport: Viewport, event: &WheelEvent) {
     event.prevent_default();
     let unit = WHEEL_UNITS[event.delta_mode() as usize % WHEEL_UNITS.len()];
@@ -101,10 +117,10 @@ fn click(viewport: Viewport, steps: Steps, event: &MouseEvent) {
             None => steps.clear_selection(),
         };
     };
-    match (Subject::of(&node).map(Target::from), event.detail()) {
-        (Some(target @ Target::Op(_)), _) if event.shift_key() => steps.pick(target),
+    match (target_of(&node), event.detail()) {
+        (Some(Target::Op(op) | Target::Use(op, _)), _) if event.shift_key() => steps.pick(op),
         (Some(target), 1) if !hit.is_on_toggle && !node.kind().is_pill() => steps.act(Action::Select(target)),
-        (Some(_), 2) if !hit.is_on_toggle => activate(viewport, steps, id, &node),
+        (Some(_), 2) if !hit.is_on_toggle && !node.kind().is_pill() => activate(viewport, steps, id, &node),
         (_, 1) => activate(viewport, steps, id, &node),
         _ => {}
     }
@@ -113,7 +129,11 @@ fn click(viewport: Viewport, steps: Steps, event: &MouseEvent) {
 /// Opens or closes a node, or goes where it leads.
 fn activate(viewport: Viewport, steps: Steps, id: NodeId, node: &Node) {
     match (node.kind(), Subject::of(node), node.other_end.get()) {
-        (NodeKind::Stub, _, Some(other_end)) => viewport.reveal(other_end),
+        (NodeKind::Stub, _, Some(other_end)) => match far_target(node, viewport.node(other_end)) {
+            Some(target) => steps.reveal(target),
+            None => steps.move_to(other_end),
+        },
+        (NodeKind::Stub, Some(subject), None) => steps.reveal(subject.into()),
         (NodeKind::More, Some(Subject::Op(op)), _) => steps.act(Action::Grow(op)),
         (NodeKind::Step, Some(Subject::Op(op)), _) => steps.act(Action::Follow(op)),
         (kind, ..) if kind.can_toggle() => {
@@ -125,14 +145,15 @@ fn activate(viewport: Viewport, steps: Steps, id: NodeId, node: &Node) {
 }
 
 /// Handles the arrow keys and Enter. Returns whether the key was one of them.
-pub fn press_key(viewport: Viewport, steps: Steps, key: &str) -> bool {
+pub fn press_key(App { viewport, steps, .. }: App, key: &str) -> bool {
     if let Some((id, node)) = viewport.selection().filter(|_| key == "Enter") {
         activate(viewport, steps, id, &node);
         return true;
     }
     let Some(direction) = viewport.direction_of(key) else { return false };
-    if let Some(subject) = viewport.walk(direction).and_then(|node| Subject::of(&node)) {
-        steps.act(Action::Select(subject.into()));
-    }
+    steps.step(move |bookmark| match bookmark.selection.is_empty() {
+        true => viewport.first_node().as_ref().and_then(target_of).map_or(Action::Keep, Action::Select),
+        false => Action::Walk(direction),
+    });
     true
 }

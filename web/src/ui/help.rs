@@ -13,10 +13,13 @@ const POINTER: [(&str, &str); 6] = [
     ("Click, right-click", "Inspect, trace"),
     ("Shift+click", "Pick several ops"),
     ("Double-click, Enter", "Open a region, follow a call"),
-    ("Arrow keys", "Move along edges"),
+    ("Arrow keys", "Follow a value"),
 ];
-const SEARCHES: [(&str, &str); 2] =
-    [("conv 3x3", "Ops that mention all these words"), ("120:8", "The op at this line and column")];
+const SEARCHES: [(&str, &str); 3] = [
+    ("conv 1×64×128", "Ops that mention all these words and shapes"),
+    ("120:8", "The op at this line and column"),
+    ("model.py:7:3: error: …", "The op that a compiler's error is about"),
+];
 
 #[component]
 pub fn HelpDialog() -> impl IntoView {

@@ -4,14 +4,17 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use mlirscope_core::ir::OpId;
 use mlirscope_core::session::page::requests::SaveConstant;
-use mlirscope_core::session::page::{Details, Entry, Statistics};
+use mlirscope_core::session::page::{Action, Details, Entry, Statistics};
 use mlirscope_core::views::Focus;
 
 use super::charts::area_path;
-use super::controls::{Icon, IconButton};
+use super::controls::{CountField, Icon, IconButton};
 use super::entries::{Entries, Sections};
+use super::splitter::Splitter;
 use crate::browser;
 use crate::state::{Backend, Current, Screen, Steps};
+
+const MAX_DEPTH: u32 = 1_000_000;
 
 #[component]
 pub fn Inspector() -> impl IntoView {
@@ -21,7 +24,8 @@ pub fn Inspector() -> impl IntoView {
         <div class="unseen" aria-live="polite">{announcement}</div>
         <Show when=move || details.read().is_some()>
             <aside class="inspector" aria-label="Inspector">
-                <Selection details=Memo::new(move |_| details.get().unwrap_or_default()) />
+                <Splitter name="inspector" label="Resize the inspector" />
+                <div class="scroll"><Selection details=Memo::new(move |_| details.get().unwrap_or_default()) /></div>
             </aside>
         </Show>
     }
@@ -66,20 +70,14 @@ fn OpActions() -> impl IntoView {
     };
     let focus = move |_| {
         menu.set(None);
-        steps.set_focus(Focus::Neighbourhood);
+        steps.act(Action::Focus(Focus::Neighbourhood));
     };
-    let on_depth = move |event| {
-        if let Ok(depth) = event_target_value(&event).parse() {
-            trace_depth.set(depth);
-        }
-    };
+    let on_depth = move |depth: Option<u32>| trace_depth.set(depth.unwrap_or(1));
     view! {
         <div class="actions">
             <button on:click=run(|op, depth| format!("traceBack({}, {depth})", op.query))>"What feeds this"</button>
             <button on:click=run(|op, depth| format!("traceForward({}, {depth})", op.query))>"What uses this"</button>
-            <label>
-                "Depth" <input type="number" min="1" prop:value=move || trace_depth.get().to_string() on:input=on_depth />
-            </label>
+            <CountField label="Depth" value=Signal::derive(move || Some(trace_depth.get())) most=MAX_DEPTH on_change=on_depth />
             <button on:click=run(|op, _| op.kind_query.clone())>"All ops like this"</button>
             <button on:click=focus>"Only its neighbours"</button>
         </div>
@@ -89,8 +87,8 @@ fn OpActions() -> impl IntoView {
 #[component]
 pub fn NodeMenu() -> impl IntoView {
     let menu = expect_context::<Screen>().menu;
-    let left = move || format!("min({}px, 100vw - 200px)", menu.get().unwrap_or_default().0);
-    let top = move || format!("min({}px, 100vh - 190px)", menu.get().unwrap_or_default().1);
+    let left = move || format!("min({}px, 100vw - 200px)", menu.get().unwrap_or_default().1[0]);
+    let top = move || format!("min({}px, 100vh - 190px)", menu.get().unwrap_or_default().1[1]);
     view! {
         <Show when=move || menu.get().is_some()>
             <div class="menu node-menu" role="group" aria-label="Op menu" style:left=left style:top=top><OpActions /></div>
@@ -100,11 +98,10 @@ pub fn NodeMenu() -> impl IntoView {
 
 #[component]
 fn Constant(op: OpId, statistics: Statistics) -> impl IntoView {
-    let (backend, current, screen) =
-        (expect_context::<Backend>(), expect_context::<Current>(), expect_context::<Screen>());
-    let Statistics { values, figures, histogram } = statistics;
+    let (backend, screen) = (expect_context::<Backend>(), expect_context::<Screen>());
+    let Statistics { name, values, figures, histogram } = statistics;
     let save = move |_| {
-        let name = current.file_name("-constant.npy");
+        let name = format!("{name}.npy");
         spawn_local(async move {
             match backend.ask(SaveConstant { op }).await {
                 Ok(response) => browser::save(&name, "application/octet-stream", &response.bytes),

@@ -4,12 +4,16 @@ use js_sys::Array;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use mlirscope_core::analysis::query::pasted_search;
 use wasm_bindgen::JsCast;
 use web_sys::{DataTransfer, DragEvent, File, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
 
 use super::commands::{FILE_INPUT, is_typing};
 use crate::browser::{self, completion};
-use crate::state::Files;
+use crate::state::{App, Files};
+
+/// The name of text that was pasted.
+pub const PASTED: &str = "pasted.mlir";
 
 #[component]
 pub fn FileInput() -> impl IntoView {
@@ -25,7 +29,7 @@ pub fn FileInput() -> impl IntoView {
 }
 
 /// Returns whether a file is being dragged over the page.
-pub fn accept_drops_and_pastes(files: Files) -> ReadSignal<bool> {
+pub fn accept_drops_and_pastes(App { files, steps, current, .. }: App) -> ReadSignal<bool> {
     let (is_dragging, set_dragging) = signal(false);
     let with_files = |event: &DragEvent| event.data_transfer().filter(|it| it.types().includes(&"Files".into(), 0));
     window_event_listener(ev::dragover, move |event| {
@@ -47,7 +51,10 @@ pub fn accept_drops_and_pastes(files: Files) -> ReadSignal<bool> {
         match (transfer.files().and_then(|list| list.get(0)), transfer.get_data("text/plain").unwrap_or_default()) {
             (Some(file), _) => files.offer(vec![file]),
             (None, text) if text.trim().is_empty() => {}
-            (None, text) => files.offer_text("pasted.mlir", &text, ""),
+            (None, text) => match pasted_search(&text).filter(|_| untrack(|| current.is_open())) {
+                Some(search) => steps.run_query(search.into()),
+                None => files.offer(vec![browser::file(PASTED, &text.into())]),
+            },
         }
     });
     is_dragging

@@ -7,7 +7,8 @@ use leptos::prelude::*;
 
 /// Browsers cap the height of an element, so a longer list scrolls by proportion.
 const MAX_LIST_HEIGHT: f64 = 8e6;
-const MAX_VISIBLE_ROWS: usize = 60;
+/// Enough for a list that is made taller before it is next scrolled.
+const MIN_ROWS: usize = 60;
 
 #[component]
 pub fn LongList(
@@ -17,8 +18,11 @@ pub fn LongList(
     /// The row to keep in view.
     #[prop(into)]
     goal: Signal<Option<usize>>,
-    /// It sets this to the rows that `children` are to show.
+    /// It sets this to the rows that `children` are to show, which may reach past the end.
     visible: RwSignal<Range<usize>>,
+    /// The first row that they do show, if they lag behind. Until the next ones arrive, they stay where they belong.
+    #[prop(optional, into)]
+    shown: Option<Signal<usize>>,
     children: Children,
 ) -> impl IntoView {
     let element = NodeRef::<Div>::new();
@@ -34,7 +38,7 @@ pub fn LongList(
         let top = list.scroll_top() as f64;
         let first = top * measure(&list).0;
         set_offset.set(top - first.fract() * row_height);
-        let range = first as usize..(first as usize + MAX_VISIBLE_ROWS).min(count.get());
+        let range = first as usize..first as usize + MIN_ROWS.max(measure(&list).1 as usize + 2);
         if visible.get_untracked() != range {
             visible.set(range);
         }
@@ -49,10 +53,11 @@ pub fn LongList(
         }
         follow();
     });
+    let lag = move || shown.map_or(0.0, |shown| (shown.get() as f64 - visible.get().start as f64) * row_height);
     view! {
         <div class="long-list" node_ref=element tabindex="0" role="group" aria-label=label on:scroll=move |_| untrack(follow)>
             <div style:height=move || format!("{}px", height())>
-                <div style:transform=move || format!("translateY({}px)", offset.get())>{children()}</div>
+                <div style:transform=move || format!("translateY({}px)", offset.get() + lag())>{children()}</div>
             </div>
         </div>
     }

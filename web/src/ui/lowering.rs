@@ -7,7 +7,7 @@ use super::charts::{DumpChart, area_path, series_path};
 use super::controls::FilterField;
 use super::entries::Sections;
 use crate::browser::thousands;
-use crate::state::{Backend, Current, Passes};
+use crate::state::{Backend, Current, Passes, Screen};
 
 /// While a log is being analysed, the chart is redrawn after this many dumps.
 const DUMPS_PER_REDRAW: usize = 200;
@@ -33,14 +33,18 @@ fn stacked(dialects: &Dialects) -> Vec<String> {
 #[component]
 pub fn LoweringPanel() -> impl IntoView {
     let passes = expect_context::<Passes>();
-    let (legal, exceptions) = (RwSignal::new(Vec::<String>::new()), RwSignal::new(String::new()));
+    let legal = expect_context::<Screen>().legal;
+    let is_op = |name: &String| name.contains('.');
+    let exceptions = RwSignal::new(Vec::from_iter(legal.get_untracked().into_iter().filter(is_op)).join(", "));
+    Effect::new(move || {
+        let typed: Vec<_> = exceptions.read().split([' ', ',']).map(String::from).filter(is_op).collect();
+        legal.update(|legal| *legal = legal.drain(..).filter(|name| !is_op(name)).chain(typed).collect());
+    });
     let progress =
         Memo::new(move |_| (passes.analysed.get() / DUMPS_PER_REDRAW, passes.analysed.get() == passes.count()));
     let reply = expect_context::<Backend>().resource(move || {
         progress.get();
-        let exceptions = exceptions.get();
-        let exceptions = exceptions.split([' ', ',']).filter(|name| name.contains('.')).map(String::from);
-        Some(ChartLowering { target: legal.get().into_iter().chain(exceptions).collect() })
+        Some(ChartLowering { target: legal.get() })
     });
     let lowering = move || reply.get().unwrap_or_default();
     let dialects = Memo::new(move |_| lowering().dialects);
@@ -70,7 +74,8 @@ pub fn LoweringPanel() -> impl IntoView {
 #[component]
 fn DialectChoice(index: usize, name: String, dialects: Memo<Dialects>, legal: RwSignal<Vec<String>>) -> impl IntoView {
     let dump = expect_context::<Current>().dump;
-    let (label, is_legal) = (name.clone(), legal.read_untracked().contains(&name));
+    let (label, own) = (name.clone(), name.clone());
+    let is_legal = move || legal.read().contains(&own);
     let on_change = move |event| {
         let mut legal = legal.write();
         legal.retain(|other| *other != name);

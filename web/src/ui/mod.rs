@@ -17,6 +17,7 @@ mod panes;
 mod query_bar;
 mod share;
 mod sidebar;
+mod splitter;
 mod start;
 mod timeline;
 mod toolbar;
@@ -38,7 +39,7 @@ use crate::state::App;
 #[component]
 pub fn Page() -> impl IntoView {
     let app @ App { current, backend, files, .. } = expect_context();
-    let is_dragging = intake::accept_drops_and_pastes(files);
+    let is_dragging = intake::accept_drops_and_pastes(app);
     commands::listen(app);
     view! {
         <div class="app" class:dragging=is_dragging>

@@ -3,14 +3,18 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
+use mlirscope_core::analysis::query::Advice;
+use mlirscope_core::session::page::{Action, Entry};
 use mlirscope_core::views::Focus;
 
 use super::controls::{Icon, IconButton};
+use super::query_bar::DidYouMean;
 use crate::canvas::{Viewport, ZOOM_STEP};
-use crate::state::{Backend, Current, Files, Screen, Steps};
+use crate::state::{Backend, Current, Files, QueryText, Screen, Steps};
 
 /// Work that is done sooner shows no progress, which would flash and hold up the frame with the result.
 const QUICK_WORK: Duration = Duration::from_millis(300);
+const NEAREST_CALLERS: usize = 3;
 
 #[component]
 pub fn Overlays() -> impl IntoView {
@@ -29,11 +33,20 @@ pub fn Overlays() -> impl IntoView {
 #[component]
 fn Breadcrumbs() -> impl IntoView {
     let (current, steps) = (expect_context::<Current>(), expect_context::<Steps>());
+    // Of a long trail, the first caller and the nearest are shown.
+    let crumbs = move || {
+        let mut callers = current.callers.get();
+        if let Some(first_near) = callers.len().checked_sub(NEAREST_CALLERS).filter(|&first| first > 1) {
+            callers.drain(1..first_near - 1);
+            callers[1].label = "…".into();
+        }
+        callers.into_iter().enumerate()
+    };
     view! {
-        <Show when=move || !current.trail.read().is_empty()>
+        <Show when=move || !current.callers.read().is_empty()>
             <nav aria-label="Callers">
-                <For each=move || current.trail.get() key=Clone::clone let((label, bookmark))>
-                    <button on:click=move |_| steps.restore(bookmark.clone())>{label}</button>
+                <For each=crumbs key=Clone::clone let((_, Entry { label, detail, target, .. }))>
+                    <button title=detail on:click=move |_| if let Some(call) = target { steps.reveal(call) }>{label}</button>
                     <span aria-hidden="true">"›"</span>
                 </For>
                 <strong>{move || current.function.get().label}</strong>
@@ -53,7 +66,7 @@ fn FocusChip() -> impl IntoView {
     };
     view! {
         <Show when=move || part().is_some()>
-            <div>"Showing only " {part} <button on:click=move |_| steps.set_focus(Focus::Everything)>"Show all"</button></div>
+            <div>"Showing only " {part} <button on:click=move |_| steps.act(Action::Focus(Focus::Everything))>"Show all"</button></div>
         </Show>
     }
 }
@@ -61,7 +74,7 @@ fn FocusChip() -> impl IntoView {
 #[component]
 pub fn Notices() -> impl IntoView {
     let (message, backend) = (expect_context::<Screen>().message, expect_context::<Backend>());
-    let files = expect_context::<Files>();
+    let (files, advice) = (expect_context::<Files>(), expect_context::<QueryText>().advice);
     let (is_busy, (is_slow, set_slow)) = (Memo::new(move |_| backend.is_busy()), signal(false));
     Effect::new(move |timer: Option<Option<TimeoutHandle>>| {
         if let Some(timer) = timer.flatten() {
@@ -78,6 +91,12 @@ pub fn Notices() -> impl IntoView {
                     <IconButton icon=Icon::Close label="Dismiss" action=move || message.set(None) />
                 </div>
             </Show>
+            {move || advice.get().map(|Advice { message, instead }| view! {
+                <div class="notice advice" role="note">
+                    <span>{message} <DidYouMean instead /></span>
+                    <IconButton icon=Icon::Close label="Dismiss the note" action=move || advice.set(None) />
+                </div>
+            })}
             <Show when=move || is_slow.get()>
                 <div class="notice progress">
                     <span class="spinner"></span>

@@ -2,13 +2,15 @@
 
 use leptos::prelude::*;
 use mlirscope_core::analysis::diff::Change;
+use mlirscope_core::session::link::Pane;
 use mlirscope_core::session::page::requests::{Compare, ListLines};
 use mlirscope_core::session::page::{Line, LinePair, Target};
 
 use super::controls::{Icon, IconButton};
 use super::long_list::LongList;
+use super::splitter::Splitter;
 use crate::browser::counted;
-use crate::state::{Backend, Current, Pane, Screen, Steps};
+use crate::state::{Backend, Current, Screen, Steps};
 
 const LINE_HEIGHT: f64 = 18.0;
 /// Of "Before and after", until more are asked for.
@@ -20,6 +22,7 @@ pub fn TextPane() -> impl IntoView {
     view! {
         <Show when=move || current.is_open() && pane.get().is_some()>
             <section class="pane" aria-label="Text">
+                <Splitter name="pane" label="Resize the pane" />
                 <div class="tabs">
                     <PaneTab own=Pane::Source label="Source" />
                     <Show when=move || current.is_log()><PaneTab own=Pane::SideBySide label="Before and after" /></Show>
@@ -51,18 +54,15 @@ fn SourceText() -> impl IntoView {
         current.query.get();
         Some(visible.with(|range| ListLines { first: first.get() + range.start as u32, count: range.len() as u32 }))
     });
-    // Until the next lines arrive, the last ones stay where they belong.
-    let lag = move || {
-        let shown = reply.read().iter().flatten().next().map_or(0, |line| line.number);
-        let rows = f64::from(shown) - f64::from(first.get()) - visible.get().start as f64;
-        format!("translateY({}px)", rows * LINE_HEIGHT)
-    };
+    let shown = Signal::derive(move || {
+        reply.read().iter().flatten().next().map_or(0, |line| line.number.saturating_sub(first.get()) as usize)
+    });
     let count = Signal::derive(move || (last.get() + 1).saturating_sub(first.get()) as usize);
     let goal =
         Signal::derive(move || (line.get() <= last.get()).then(|| line.get().saturating_sub(first.get()) as usize));
     view! {
-        <LongList label="Source text" row_height=LINE_HEIGHT count goal visible>
-            <div class="code" style:transform=lag>
+        <LongList label="Source text" row_height=LINE_HEIGHT count goal visible shown>
+            <div class="code">
                 <For each=move || reply.get().unwrap_or_default() key=Clone::clone let(line)><SourceLine line /></For>
             </div>
         </LongList>
@@ -71,7 +71,7 @@ fn SourceText() -> impl IntoView {
 
 #[component]
 fn SourceLine(line: Line) -> impl IntoView {
-    let (steps, current_line) = (expect_context::<Steps>(), expect_context::<Screen>().line);
+    let (steps, current_line) = (expect_context::<Steps>(), expect_context::<Current>().selected_line);
     let Line { number, pieces, is_root, is_member } = line;
     let on_click = move |_| {
         // Selecting text to copy is no click.

@@ -8,8 +8,8 @@ use mlirscope_core::session::page::requests::Complete;
 use web_sys::KeyboardEvent;
 
 use super::commands::QUERY_INPUT;
+use crate::browser::thousands;
 use crate::state::{Backend, Current, QueryText, Steps};
-use crate::worker::Response;
 
 const MAX_SHOWN: usize = 12;
 
@@ -19,8 +19,10 @@ struct Bar {
     steps: Steps,
     backend: Backend,
     input: NodeRef<Input>,
-    /// The text before the cursor, while suggestions are wanted.
-    typed: RwSignal<Option<String>>,
+    /// The text and the cursor, while suggestions are wanted.
+    typed: RwSignal<Option<Complete>>,
+    /// What was in the field before the history was stepped into.
+    unrun: StoredValue<Option<String>>,
     completion: Memo<Completion>,
     chosen: RwSignal<Option<usize>>,
     scroll: RwSignal<f64>,
@@ -28,7 +30,8 @@ struct Bar {
 
 /// With nothing typed: earlier queries, then examples for this file.
 fn starters(text: QueryText, current: Current) -> Completion {
-    let suggest = |query: String, help: String| Suggestion { insert: query.clone(), label: query, help };
+    let suggest =
+        |query: String, help: String| Suggestion { insert: query.clone(), label: query, help, ..Suggestion::default() };
     let history = text.history.get();
     let earlier = history.iter().take(MAX_SHOWN / 2).map(|query| suggest(query.clone(), "earlier".into()));
     let examples = current.of_file(|file| file.examples.clone()).into_iter();
@@ -37,62 +40,71 @@ fn starters(text: QueryText, current: Current) -> Completion {
 }
 
 impl Bar {
+    /// The text in the field, and the byte that the cursor is at.
+    fn read(self) -> Option<Complete> {
+        let input = self.input.get_untracked()?;
+        let (text, units) = (input.value(), input.selection_start().ok()??);
+        let before = String::from_utf16_lossy(&Vec::from_iter(text.encode_utf16().take(units as usize)));
+        Some(Complete { cursor: text.floor_char_boundary(before.len()), text })
+    }
+
     fn look(self) {
-        let Some(input) = self.input.get_untracked() else { return };
-        let text: Vec<u16> = input.value().encode_utf16().collect();
-        let cursor =
-            input.selection_start().ok().flatten().map_or(text.len(), |cursor| text.len().min(cursor as usize));
-        let typed = Some(String::from_utf16_lossy(&text[..cursor]));
+        let typed = self.read();
         if self.typed.get_untracked() != typed {
             self.typed.set(typed);
             self.chosen.set(None);
         }
-        self.scroll.set(input.scroll_left() as f64);
+        self.scroll.set(self.input.get_untracked().map_or(0.0, |input| input.scroll_left() as f64));
     }
 
-    fn accept(self, index: usize) {
-        self.accept_from(self.completion.get_untracked(), index);
+    fn write(self, text: String, cursor: usize) {
+        let Some(input) = self.input.get_untracked() else { return };
+        let units = text[..cursor].encode_utf16().count() as u32;
+        input.set_value(&text);
+        _ = input.set_selection_range(units, units);
+        self.text.replace(text);
+        self.look();
     }
 
-    /// The list that is shown may be for what was typed a key or two earlier, so this asks again.
-    fn accept_best(self) {
+    /// Takes a suggestion, or else the best. The list may be for what was typed a key or two earlier, so this asks again.
+    fn accept(self, index: Option<usize>) {
+        let chosen = index.and_then(|index| self.completion.read_untracked().suggestions.get(index).cloned());
         let Some(typed) = self.typed.get_untracked() else { return };
+        if let Some(starter) = chosen.as_ref().filter(|_| typed.text.is_empty()) {
+            self.typed.set(None);
+            return self.steps.run_query(starter.insert.clone());
+        }
         spawn_local(async move {
-            if let Ok(Response { reply: completion, .. }) = self.backend.ask(Complete { typed: typed.clone() }).await
+            let Ok(response) = self.backend.ask(typed.clone()).await else { return };
+            let is_chosen = |it: &Suggestion| chosen.as_ref().is_none_or(|chosen| chosen.label == it.label);
+            if let Some(index) = response.reply.suggestions.iter().position(is_chosen)
+                && let Some((text, cursor)) = response.reply.apply(&typed.text, index)
                 && self.typed.try_get_untracked() == Some(Some(typed))
             {
-                self.accept_from(completion, 0);
+                self.write(text, cursor);
             }
         });
     }
 
-    fn accept_from(self, Completion { start, suggestions, .. }: Completion, index: usize) {
-        let typed = self.typed.get_untracked().unwrap_or_default();
-        let (Some(suggestion), Some(input), Some(kept)) =
-            (suggestions.get(index), self.input.get_untracked(), typed.get(..start))
-        else {
-            return;
-        };
-        if self.text.draft.with_untracked(String::is_empty) {
-            self.typed.set(None);
-            return self.steps.run_query(suggestion.insert.clone());
+    /// Typing a closing sign that a suggestion has put there already only moves past it. Returns whether it did.
+    fn step_over(self, sign: &str) -> bool {
+        let Some(Complete { text, cursor }) = self.read() else { return false };
+        let count = |sign: char| text.matches(sign).count();
+        let is_there = text[cursor..].starts_with(sign) && count('(') == count(')') && count('"') % 2 == 0;
+        let is_closing = sign == ")" || text[..cursor].matches('"').count() % 2 == 1;
+        if is_there && is_closing {
+            self.write(text, cursor + 1);
         }
-        let draft = self.text.draft.get_untracked();
-        let (head, tail) = (format!("{kept}{}", suggestion.insert), draft.get(typed.len()..).unwrap_or_default());
-        let text = format!("{head}{}", if head.ends_with('"') { tail.strip_prefix('"').unwrap_or(tail) } else { tail });
-        let cursor = head.encode_utf16().count() as u32;
-        input.set_value(&text);
-        _ = input.set_selection_range(cursor, cursor);
-        self.text.draft.set(text);
-        self.look();
+        is_there && is_closing
     }
 
     fn press(self, event: &KeyboardEvent) {
         let count = self.completion.with_untracked(|completion| completion.suggestions.len());
         let has_text = self.text.draft.with_untracked(|draft| !draft.is_empty());
         match (&*event.key(), self.chosen.get_untracked()) {
-            ("Enter" | "Tab", Some(index)) => self.accept(index),
-            ("Tab", None) if count > 0 && has_text && !event.shift_key() => self.accept_best(),
+            ("Enter" | "Tab", index @ Some(_)) => self.accept(index),
+            ("Tab", None) if count > 0 && has_text && !event.shift_key() => self.accept(None),
+            (sign @ (")" | "\""), _) if self.step_over(sign) => {}
             ("Enter", None) => {
                 self.typed.set(None);
                 self.steps.run_query(self.text.draft.get_untracked());
@@ -110,16 +122,19 @@ impl Bar {
         event.prevent_default();
     }
 
-    /// Steps through the history, as a shell does.
+    /// Steps through the history, as a shell does. Below its latest query comes the text that has not been run.
     fn recall(self, is_older: bool) {
-        let history = self.text.history.get_untracked();
-        let current = history.iter().position(|query| self.text.draft.with_untracked(|draft| draft == query));
-        let index = if is_older {
-            Some(current.map_or(0, |index| index + 1))
-        } else {
-            current.and_then(|index| index.checked_sub(1))
-        };
-        if let Some(query) = index.and_then(|index| history.get(index)) {
+        let (mut all, draft) = (self.text.history.get_untracked(), self.text.draft.get_untracked());
+        if !all.contains(&draft) {
+            self.unrun.set_value(Some(draft.clone()));
+        }
+        all.splice(..0, self.unrun.get_value());
+        let index = all
+            .iter()
+            .position(|query| *query == draft)
+            .and_then(|at| at.checked_add_signed(if is_older { 1 } else { -1 }));
+        if let Some(query) = index.and_then(|index| all.get(index)) {
+            self.typed.set(None);
             self.text.replace(query.clone());
         }
     }
@@ -129,25 +144,26 @@ impl Bar {
 pub fn QueryBar() -> impl IntoView {
     let (text, steps, backend) =
         (expect_context::<QueryText>(), expect_context::<Steps>(), expect_context::<Backend>());
-    let (current, typed) = (expect_context::<Current>(), RwSignal::new(None::<String>));
-    let reply = backend.resource(move || typed.get().filter(|typed| !typed.is_empty()).map(|typed| Complete { typed }));
+    let (current, typed) = (expect_context::<Current>(), RwSignal::new(None::<Complete>));
+    let reply = backend.resource(move || typed.get().filter(|typed| typed.cursor > 0));
     let completion = Memo::new(move |_| {
         let mut completion = match (typed.get(), reply.get()) {
             (Some(_), _) if text.draft.read().is_empty() => starters(text, current),
-            (Some(typed), Some(completion)) if !typed.is_empty() => completion,
+            (Some(typed), Some(completion)) if typed.cursor > 0 => completion,
             _ => Completion::default(),
         };
         completion.suggestions.truncate(MAX_SHOWN);
         completion
     });
     let (input, chosen, scroll) = (NodeRef::new(), RwSignal::new(None), RwSignal::new(0.0));
-    let bar = Bar { text, steps, backend, input, typed, completion, chosen, scroll };
+    let bar = Bar { text, steps, backend, input, typed, unrun: StoredValue::new(None), completion, chosen, scroll };
     let on_input = move |event| {
         let draft = event_target_value(&event);
         if draft.trim().is_empty() {
             steps.edit(|bookmark| bookmark.query.clear());
         }
         text.replace(draft);
+        bar.unrun.set_value(None);
         bar.look();
     };
     view! {
@@ -179,6 +195,16 @@ pub fn QueryBar() -> impl IntoView {
     }
 }
 
+/// Offers to run the query that may have been meant.
+#[component]
+pub fn DidYouMean(instead: Option<String>) -> impl IntoView {
+    let steps = expect_context::<Steps>();
+    instead.map(|query| {
+        let label = query.clone();
+        view! { " Did you mean " <button class="instead" on:click=move |_| steps.run_query(query.clone())>{label}</button> "?" }
+    })
+}
+
 #[component]
 fn Mistake(bar: Bar) -> impl IntoView {
     let QueryText { draft, error, .. } = bar.text;
@@ -197,6 +223,7 @@ fn Mistake(bar: Bar) -> impl IntoView {
         {underline}
         <div class="popup mistake" role="alert">
             <p>{move || error.get().map(|error| error.message)}</p>
+            {move || error.get().map(|error| view! { <div><DidYouMean instead=error.instead /></div> })}
             {move || error.get()?.signature.map(|signature| view! { <code>{signature}</code> })}
         </div>
     }
@@ -205,13 +232,14 @@ fn Mistake(bar: Bar) -> impl IntoView {
 #[component]
 fn Suggestions(bar: Bar) -> impl IntoView {
     let has_list = move || !bar.completion.read().suggestions.is_empty();
+    let more = move || bar.completion.with(|completion| completion.count.saturating_sub(completion.suggestions.len()));
     let signature = move || bar.completion.read().signature.clone();
     let options = move || bar.completion.get().suggestions.into_iter().map(|it| (it.label, it.help)).enumerate();
     let option = move |(index, (label, help)): (usize, (String, String))| {
         // Pressing, unlike clicking, comes before the field loses the focus.
         let on_press = move |event: web_sys::MouseEvent| {
             event.prevent_default();
-            bar.accept(index);
+            bar.accept(Some(index));
         };
         let is_chosen = move || (bar.chosen.get() == Some(index)).to_string();
         view! {
@@ -226,6 +254,7 @@ fn Suggestions(bar: Bar) -> impl IntoView {
                 {move || signature().map(|signature| view! { <code class="signature">{signature}</code> })}
                 <Show when=has_list>
                     <ul role="listbox" aria-label="Suggestions"><For each=options key=Clone::clone children=option /></ul>
+                    <p class="more" hidden=move || more() == 0>{move || format!("{} more; type on to narrow them down", thousands(more()))}</p>
                 </Show>
             </div>
         </Show>

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use mlirscope_core::session::link::{Bookmark, Link, Origin};
-use mlirscope_core::session::page::Sharing;
 use mlirscope_core::session::page::requests::Pack;
+use mlirscope_core::session::page::{Packed, Sharing};
 use mlirscope_core::views::View;
 
 use super::controls::Checkbox;
@@ -25,27 +25,25 @@ struct Prepared {
 }
 
 async fn prepare(app: App, choice: Sharing, embeds: bool) -> Result<Prepared, Option<String>> {
-    let bookmark = app.current.bookmark.get_untracked();
+    let whole = |origin| app.address.link_to(origin);
     if !embeds && !choice.only_slice && !choice.without_weights {
-        return Ok(Prepared { link: Link { origin: app.address.origin(), bookmark }, text: None });
+        return Ok(Prepared { link: whole(app.address.origin()), text: None });
     }
     let Response { reply: packed, bytes, .. } = app.backend.ask(Pack { choice }).await?;
-    let Some(packed) = packed else {
-        if choice.only_slice {
-            return Err(Some("Even this slice is too large for a link.".into()));
+    let link = match packed {
+        None if choice.only_slice => return Err(Some("Even this slice is too large for a link.".into())),
+        None => {
+            let origin =
+                app.files.named_origin().await.ok_or(Some("The file can no longer be read. Open it again.".into()))?;
+            return Ok(Prepared { link: whole(origin), text: None });
         }
-        let origin =
-            app.files.named_origin().await.ok_or(Some("The file can no longer be read. Open it again.".to_owned()))?;
-        return Ok(Prepared { link: Link { origin, bookmark }, text: None });
+        Some(Packed { origin, function }) if choice.only_slice => {
+            let options = app.current.bookmark.read_untracked().view.options;
+            let view = View { function: function.unwrap_or_default(), options, ..View::default() };
+            Link { origin, bookmark: Bookmark { view, ..Bookmark::default() }, ..Link::default() }
+        }
+        Some(packed) => whole(packed.origin),
     };
-    let (name, bookmark) = if choice.only_slice {
-        let view =
-            View { function: packed.function.unwrap_or_default(), options: bookmark.view.options, ..View::default() };
-        ("slice.mlir".into(), Bookmark { view, ..Bookmark::default() })
-    } else {
-        (untrack(|| app.current.of_file(|file| file.name.clone())), bookmark)
-    };
-    let link = Link { origin: Origin::Packed { name, ir: packed.ir }, bookmark };
     Ok(Prepared { link, text: Some(String::from_utf8_lossy(&bytes).into()) })
 }
 
@@ -54,18 +52,26 @@ fn describe(Prepared { link, text }: &Prepared, Sharing { only_slice, without_we
         + 1
         + link.fragment().len();
     let content = match &link.origin {
-        Origin::Packed { .. } => {
+        Origin::Packed { name, parts, .. } => {
             let (part, weights) = (
-                if only_slice { "the extracted slice" } else { "the whole file" },
+                match () {
+                    () if only_slice => "the extracted slice".into(),
+                    () if parts.is_empty() => "the whole file".into(),
+                    () => format!("all {name} with their names"),
+                },
                 if without_weights { ", without its weights" } else { "" },
             );
             let has_locations = text.as_ref().is_some_and(|text| text.contains("loc(\""));
             let paths = if has_locations { " Its locations may name private paths." } else { "" };
             format!("The link holds the IR itself: {part}{weights}. Anyone who has the link can read it.{paths}")
         }
-        Origin::Named { name, .. } => format!(
-            "This IR is too large for a link. The link holds only the name and the hash of {name}, and asks its reader for that file."
-        ),
+        Origin::Named(files) => {
+            let names =
+                if let [(only, _)] = &files[..] { only.clone() } else { format!("each of {} files", files.len()) };
+            format!(
+                "This IR is too large for a link. The link holds only the name and the hash of {names}, and asks its reader for the IR."
+            )
+        }
         Origin::Address { url, .. } => format!("The link holds no IR. It loads it from {url}."),
         Origin::Unshared => String::new(),
     };
@@ -75,16 +81,13 @@ fn describe(Prepared { link, text }: &Prepared, Sharing { only_slice, without_we
 
 /// Whether the file was loaded from an address that others can reach. One of `mlirscope view` is none.
 fn has_public_address(origin: &Origin) -> bool {
-    let is_local =
-        |url: &str| window().location().origin().is_ok_and(|own| url.starts_with(&own)) && url.contains("/file/");
-    matches!(origin, Origin::Address { url, .. } if !is_local(url))
+    matches!(origin, Origin::Address { url, .. } if !url.starts_with("./file/"))
 }
 
 #[component]
 pub fn ShareDialog() -> impl IntoView {
     let app @ App { current, address, .. } = expect_context();
-    let origin = address.origin();
-    let has_address = has_public_address(&origin);
+    let has_address = has_public_address(&address.origin());
     let [slice, without_weights, with_locations, embeds] = [false, false, false, !has_address].map(RwSignal::new);
     let choice = Memo::new(move |_| {
         let (only_slice, without_weights, with_locations) = (slice.get(), without_weights.get(), with_locations.get());
@@ -95,7 +98,7 @@ pub fn ShareDialog() -> impl IntoView {
         let chosen = choice.get();
         // The address must not hold more than the dialog shows.
         if created.read_untracked().is_some() {
-            address.withdraw(origin.clone());
+            address.withdraw();
             set_created.set(None);
         }
         async move { (chosen, prepare(app, chosen.0, chosen.1).await) }
@@ -114,7 +117,10 @@ pub fn ShareDialog() -> impl IntoView {
             browser::save(&current.file_name("-shared.mlir"), "text/plain", text.as_bytes());
         }
     };
-    let create = move |_| set_created.set(prepared().map(|prepared| address.publish(prepared.link, !slice.get())));
+    let publish = move |Prepared { link, text }| {
+        address.publish(link, text.is_some() && !slice.get() && !without_weights.get(), slice.get())
+    };
+    let create = move |_| set_created.set(prepared().map(publish));
     let select_all = |event: web_sys::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
     let url = Signal::derive(move || created.get().unwrap_or_default());
     view! {

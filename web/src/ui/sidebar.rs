@@ -1,32 +1,40 @@
 //! The panel at the left: outline, census, matches, problems and, for a log, its passes.
 
 use leptos::prelude::*;
-use mlirscope_core::session::page::Entry;
-use mlirscope_core::session::page::requests::{ListMatches, ListOutline, TakeCensus};
+use mlirscope_core::session::link::Panel;
+use mlirscope_core::session::page::requests::ListRows;
+use mlirscope_core::session::page::{List, Rows, Target};
 
 use super::controls::{Checkbox, FilterField};
 use super::entries::Entries;
+use super::long_list::LongList;
 use super::lowering::LoweringPanel;
+use super::splitter::Splitter;
 use super::timeline::PassesPanel;
 use crate::browser::thousands;
-use crate::state::{Address, Backend, Current, Panel, Screen};
+use crate::state::{Address, Backend, Current, Screen};
+
+/// Of rows with one line and with two, as in the style sheet.
+const ROW_HEIGHT: f64 = 24.0;
+const TALL_ROW_HEIGHT: f64 = 44.0;
 
 #[component]
 pub fn Sidebar() -> impl IntoView {
     let (current, open) = (expect_context::<Current>(), expect_context::<Screen>().panel);
     let address = expect_context::<Address>();
     view! {
-        <Show when=move || current.is_open() && open.get().is_some()>
+        <Show when=move || current.is_open() && open.get() != Panel::Closed>
             <aside class="sidebar" aria-label="Side panel">
+                <Splitter name="sidebar" label="Resize the panel" />
                 <div class="tabs">
                     <For each=move || tabs(current) key=Clone::clone let((panel, label))>
-                        <button aria-pressed=move || (open.get() == Some(panel)).to_string() on:click=move |_| open.set(Some(panel))>
+                        <button aria-pressed=move || (open.get() == panel).to_string() on:click=move |_| open.set(panel)>
                             {label}
                         </button>
                     </For>
                 </div>
                 // Keyed by the file too, so that a new one gets fresh filters.
-                <For each=move || open.get().map(|panel| (panel, address.opening())) key=Clone::clone let((panel, _))>
+                <For each=move || [(open.get(), address.opening.get())] key=Clone::clone let((panel, _))>
                     <Content panel />
                 </For>
             </aside>
@@ -45,21 +53,45 @@ fn tabs(current: Current) -> Vec<(Panel, String)> {
 #[component]
 fn Content(panel: Panel) -> impl IntoView {
     match panel {
+        Panel::Closed => ().into_any(),
         Panel::Passes => view! { <PassesPanel /> }.into_any(),
         Panel::Lowering => view! { <LoweringPanel /> }.into_any(),
         Panel::Outline => view! { <OutlinePanel /> }.into_any(),
         Panel::Census => view! { <CensusPanel /> }.into_any(),
         Panel::Matches => view! { <MatchesPanel /> }.into_any(),
-        Panel::Problems => view! { <ProblemsPanel /> }.into_any(),
+        Panel::Problems => {
+            view! { <Listing label="Problems" list=|| List::Problems if_empty="No problems." is_tall=true /> }
+                .into_any()
+        }
     }
 }
 
+/// A list of any length. It is asked for again when a signal that `list` reads changes.
 #[component]
-fn List(reply: Memo<Option<Vec<Entry>>>, if_empty: &'static str, #[prop(optional)] has_bars: bool) -> impl IntoView {
+fn Listing(
+    label: &'static str,
+    #[prop(into)] list: Callback<(), List>,
+    if_empty: &'static str,
+    #[prop(optional)] is_tall: bool,
+    #[prop(optional)] has_bars: bool,
+    /// The row to mark and to keep in view.
+    #[prop(optional, into)]
+    goal: Signal<Option<usize>>,
+) -> impl IntoView {
+    let visible = RwSignal::new(0..0);
+    let reply = expect_context::<Backend>().resource(move || {
+        Some(visible.with(|rows| ListRows { list: list.run(()), first: rows.start, count: rows.len() }))
+    });
+    let part = move |get: fn(&Rows) -> usize| Signal::from(Memo::new(move |_| reply.read().as_ref().map_or(0, get)));
+    let (count, shown, largest) = (part(|rows| rows.total), part(|rows| rows.first), part(|rows| rows.largest));
+    let entries = Signal::derive(move || reply.get().unwrap_or_default().entries);
+    let current = Signal::derive(move || goal.get()?.checked_sub(shown.get()));
     view! {
-        <div class="scroll">
-            <Show when=move || reply.read().as_ref().is_some_and(Vec::is_empty)><p class="hint">{if_empty}</p></Show>
-            <Entries entries=Signal::derive(move || reply.get().unwrap_or_default()) has_bars />
+        <div class="rows" class:stacked=is_tall>
+            <Show when=move || reply.read().is_some() && count.get() == 0><p class="hint">{if_empty}</p></Show>
+            <LongList label row_height=if is_tall { TALL_ROW_HEIGHT } else { ROW_HEIGHT } count goal visible shown>
+                <Entries entries largest=has_bars.then_some(largest) current />
+            </LongList>
         </div>
     }
 }
@@ -67,40 +99,28 @@ fn List(reply: Memo<Option<Vec<Entry>>>, if_empty: &'static str, #[prop(optional
 #[component]
 fn OutlinePanel() -> impl IntoView {
     let filter = RwSignal::new(String::new());
-    let reply = expect_context::<Backend>().resource(move || Some(ListOutline { filter: filter.get() }));
     view! {
         <div class="controls"><FilterField label="Filter by name" text=filter /></div>
-        <List reply if_empty="No module, function or global." />
+        <Listing label="Outline" list=move || List::Outline { filter: filter.get() } if_empty="No module, function or global." />
     }
 }
 
 #[component]
 fn CensusPanel() -> impl IntoView {
     let (current, whole_file) = (expect_context::<Current>(), RwSignal::new(true));
-    let reply = expect_context::<Backend>().resource(move || {
-        current.function.get();
-        Some(TakeCensus { whole_file: whole_file.get() })
-    });
+    let list = move || List::Census {
+        function: current.function.get().target.and_then(Target::op).filter(|_| !whole_file.get()),
+    };
     view! {
         <div class="controls"><Checkbox label="The whole file, not only this function" is_checked=whole_file /></div>
-        <List reply if_empty="No ops." has_bars=true />
+        <Listing label="Census" list if_empty="No ops." has_bars=true />
     }
 }
 
 #[component]
 fn MatchesPanel() -> impl IntoView {
     let current = expect_context::<Current>();
-    let page = Memo::new(move |_| (current.query.get(), current.matches.get().map(|count| count.page())));
-    let reply = expect_context::<Backend>().resource(move || {
-        page.get();
-        Some(ListMatches {})
-    });
-    view! { <div class="stacked"><List reply if_empty="No matches." /></div> }
-}
-
-#[component]
-fn ProblemsPanel() -> impl IntoView {
-    let current = expect_context::<Current>();
-    let entries = Signal::derive(move || current.of_file(|file| file.problems.clone()));
-    view! { <div class="scroll problems"><Entries entries /></div> }
+    let list = move || current.query.with(|_| List::Matches);
+    let goal = Memo::new(move |_| current.matches.get()?.current);
+    view! { <Listing label="Matches" list if_empty="No matches." is_tall=true goal /> }
 }

@@ -4,41 +4,14 @@ use leptos::prelude::*;
 use mlirscope_core::session::link::Origin;
 
 use super::commands::pick_file;
-use crate::state::{Files, Wanted};
-
-/// They are built in, so that opening one makes no request.
-const EXAMPLES: [(&str, &str, &str, &str); 4] = [
-    (
-        "A small network",
-        "Convolutions with a skip connection",
-        "network.mlir",
-        include_str!("../../../assets/examples/network.mlir"),
-    ),
-    (
-        "Loops with regions",
-        "Nested loops that carry values",
-        "loops.mlir",
-        include_str!("../../../assets/examples/loops.mlir"),
-    ),
-    (
-        "A branching function",
-        "Blocks, branches and a call",
-        "branches.mlir",
-        include_str!("../../../assets/examples/branches.mlir"),
-    ),
-    (
-        "A pass log",
-        "A Toy program lowered to LLVM",
-        "toy-lowering.log",
-        include_str!("../../../assets/examples/toy-lowering.log"),
-    ),
-];
+use super::intake::PASTED;
+use crate::state::{EXAMPLES, Example, Files, Wanted};
 
 #[component]
 pub fn StartPage() -> impl IntoView {
     let files = expect_context::<Files>();
-    let example = |(title, about, name, text): (&'static str, &'static str, &'static str, &'static str)| {
-        view! { <button on:click=move |_| files.offer_text(name, text, "")><strong>{title}</strong> <span>{about}</span></button> }
+    let example = |example: &'static Example| {
+        view! { <button on:click=move |_| files.open_example(example)><strong>{example.title}</strong> <span>{example.about}</span></button> }
     };
     view! {
         <div class="start">
@@ -50,21 +23,30 @@ pub fn StartPage() -> impl IntoView {
                 <span>"or drop one here, or paste IR"</span>
                 <small>"Text or bytecode in any dialect, a pass log, or two files to compare"</small>
             </div>
-            <div class="examples">{EXAMPLES.map(example)}</div>
+            <div class="examples">{EXAMPLES.each_ref().map(example)}</div>
         </div>
     }
 }
 
 #[component]
 fn WantedFile(wanted: Wanted) -> impl IntoView {
-    let (files, Wanted { link, is_mismatched }) = (expect_context::<Files>(), wanted);
+    let (files, Wanted { link, missing, is_mismatched, .. }) = (expect_context::<Files>(), wanted);
+    let (names, them) = match &missing[..] {
+        [only] => (only.clone(), "it"),
+        [first, second] => (format!("{first} and {second}"), "them"),
+        all => (
+            format!("{} and {} more files", all.first().map_or("", String::as_str), all.len().saturating_sub(1)),
+            "them",
+        ),
+    };
     let text = match link.origin {
-        Origin::Named { name, .. } if is_mismatched => {
-            format!("That is a different file from the {name} that this link was made for. Open the right one.")
+        Origin::Named(_) if is_mismatched => {
+            format!("That is a different file from those that this link was made for. Open {names}.")
         }
-        Origin::Named { name, .. } => {
-            format!("This link is for {name}, which is too large to be in it. Open that file to see the view.")
-        }
+        Origin::Named(all) if all.len() > missing.len() => format!("This link also needs {names}. Open {them} too."),
+        Origin::Named(_) => format!("This link is for {names}, too large to be in it. Open {them} to see the view."),
+        _ if missing == [PASTED] => "The page keeps no IR. Paste yours again to return to your view.".into(),
+        _ if !missing.is_empty() => format!("The page keeps no IR. Open {names} again to return to your view."),
         _ => format!("The address holds no IR. Open a file to run its query on it: {}", link.bookmark.query),
     };
     view! {

@@ -2,13 +2,14 @@
 
 use leptos::prelude::*;
 use mlirscope_core::analysis::diff::Row;
+use mlirscope_core::session::link::Pane;
 use mlirscope_core::session::page::{Action, Target};
 
 use super::charts::{DumpChart, series_path};
-use super::controls::{Checkbox, FilterField, Icon, IconButton};
+use super::controls::{Checkbox, CountField, FilterField, Icon, IconButton};
 use super::long_list::LongList;
 use crate::browser::thousands;
-use crate::state::{Current, Files, Pane, Passes, Screen, Steps};
+use crate::state::{Current, Files, Passes, Screen, Steps};
 
 const ROW_HEIGHT: f64 = 40.0;
 
@@ -57,7 +58,7 @@ pub fn PassesPanel() -> impl IntoView {
     let visible = RwSignal::new(0..0);
     let in_view = move || {
         let row = |&index: &usize| Some((index, passes.rows.read().get(index)?.clone(), index < passes.analysed.get()));
-        shown.read().get(visible.get()).unwrap_or_default().iter().filter_map(row).collect::<Vec<_>>()
+        shown.read().iter().skip(visible.get().start).take(visible.get().len()).filter_map(row).collect::<Vec<_>>()
     };
     let on_key = move |event: web_sys::KeyboardEvent| {
         let next = shown.with_untracked(|shown| match &*event.key() {
@@ -77,7 +78,7 @@ pub fn PassesPanel() -> impl IntoView {
             <FilterField label="Filter by pass or function" text=filter />
             <Checkbox label="Hide passes that changed nothing" is_checked=hides_idle />
         </div>
-        <div class="stacked" on:keydown=on_key>
+        <div class="stacked passes" on:keydown=on_key>
             <LongList label="Dumps. Up and down step through them." row_height=ROW_HEIGHT count goal visible>
                 <For each=in_view key=Clone::clone let((index, row, is_analysed))><PassRow index row is_analysed /></For>
             </LongList>
@@ -130,18 +131,16 @@ pub fn TimelineStrip() -> impl IntoView {
         steps.act(Action::Run);
     };
     let baseline = Memo::new(move |_| current.bookmark.read().baseline);
-    let on_baseline = move |event| {
-        let baseline = event_target_value(&event).parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-        steps.edit(move |bookmark| bookmark.baseline = baseline);
-    };
-    let baseline_text =
-        move || current.bookmark.read().baseline.map(|index| (index + 1).to_string()).unwrap_or_default();
+    let on_baseline =
+        move |number: Option<u32>| steps.edit(move |it| it.baseline = number.map(|number| number as usize - 1));
+    let baseline_number = Signal::derive(move || baseline.get().map(|index| index as u32 + 1));
+    let last_number = Signal::derive(move || passes.count() as u32);
     view! {
         <section class="strip" aria-label="Timeline">
             <div>
                 <IconButton icon=Icon::Left label="Previous dump" action=move || steps.step_dump(-1) />
                 <IconButton icon=Icon::Right label="Next dump" action=move || steps.step_dump(1) />
-                <strong class:failed=move || row.read().failed>{heading}</strong>
+                <strong class:failed=move || row.read().failed title=heading>{heading}</strong>
                 {move || baseline.get().is_none().then(|| view! { <Changes row=row.get() /> })}
                 <Show when=move || !current.is_compared()><span class="unknown">"No earlier state of this function"</span></Show>
                 <span class="spacer"></span>
@@ -151,9 +150,7 @@ pub fn TimelineStrip() -> impl IntoView {
                 <For each=turns key=Clone::clone let((label, dump))>
                     <button on:click=move |_| go_to_matches(dump)>{format!("{label}: {}", dump + 1)}</button>
                 </For>
-                <label>
-                    "Compare with" <input type="number" min="1" placeholder="last" prop:value=baseline_text on:change=on_baseline />
-                </label>
+                <CountField label="Compare with" value=baseline_number most=last_number if_empty="last" on_change=on_baseline />
                 <button on:click=move |_| pane.set(Some(Pane::SideBySide))>"Diff as text"</button>
             </div>
             <DumpChart label="Matches, or else changes, in each dump">

@@ -1,13 +1,14 @@
 //! The bar at the top.
 
 use leptos::prelude::*;
-use mlirscope_core::session::page::Action;
+use mlirscope_core::session::page::requests::ListFunctions;
+use mlirscope_core::session::page::{Action, Entry, Functions};
 
 use super::commands::{self, COMMANDS, Command};
 use super::controls::{Icon, IconButton, Picture};
 use super::query_bar::QueryBar;
 use crate::browser::{counted, thousands};
-use crate::state::{App, Current, Dialog, Steps};
+use crate::state::{App, Backend, Current, Dialog, Steps};
 
 #[component]
 pub fn Toolbar() -> impl IntoView {
@@ -35,8 +36,7 @@ fn Tools() -> impl IntoView {
             {move || current.of_file(|file| file.name.clone())}
         </button>
         <FunctionPicker />
-        <QueryBar />
-        <MatchStepper />
+        <div class="search"><QueryBar /> <MatchStepper /></div>
         <button class="primary" disabled=move || !can_extract() on:click=move |_| open(Dialog::Extract)>"Extract"</button>
         <button on:click=move |_| open(Dialog::Share)>"Share"</button>
         <IconButton icon=Icon::Code label="Source pane" action=move || commands::toggle_source(screen) />
@@ -48,25 +48,38 @@ fn Tools() -> impl IntoView {
 #[component]
 fn FunctionPicker() -> impl IntoView {
     let (current, steps) = (expect_context::<Current>(), expect_context::<Steps>());
+    // A long list is filled only once the user turns to it.
+    let (is_approached, set_approached) = signal(false);
+    let is_long = move || current.of_file(|file| file.functions.total > file.functions.listed.len());
+    let all =
+        expect_context::<Backend>().resource(move || (is_long() && is_approached.get()).then_some(ListFunctions {}));
     let functions = Memo::new(move |_| {
-        let (mut functions, shown) = (current.of_file(|file| file.functions.clone()), current.function.get());
-        if !functions.contains(&shown) {
-            functions.insert(0, shown);
+        let (first, shown) = (current.of_file(|file| file.functions.clone()), current.function.get());
+        let is_of_this_file = |all: &Functions| all.total == first.total && is_long();
+        let Functions { mut listed, total } = all.get().filter(is_of_this_file).unwrap_or(first);
+        listed.extend(Entry::more(total - listed.len()).map(|more| (Entry { target: None, ..more }, false)));
+        if !listed.iter().any(|(function, _)| *function == shown) {
+            listed.insert(0, (shown, false));
         }
-        functions
+        listed
     });
     let on_change = move |event| {
         let index = event_target_value(&event).parse::<usize>().ok();
-        if let Some(target) = index.and_then(|index| functions.read_untracked().get(index)?.target) {
+        if let Some(target) = index.and_then(|index| functions.read_untracked().get(index)?.0.target) {
             steps.reveal(target);
         }
     };
-    let option = move |(index, function): (usize, mlirscope_core::session::page::Entry)| {
-        let text = format!("{}  ·  {}", function.label, counted(function.count, "op", "ops"));
-        view! { <option value=index prop:selected=move || *current.function.read() == function>{text}</option> }
+    let option = move |(index, (function, has_changed)): (usize, (Entry, bool))| {
+        let (size, is_filler) = (counted(function.count, "op", "ops"), function.target.is_none());
+        let text = if is_filler {
+            function.label.clone()
+        } else {
+            format!("{}  ·  {size}{}", function.label, if has_changed { "  ·  changed" } else { "" })
+        };
+        view! { <option value=index disabled=is_filler prop:selected=move || *current.function.read() == function>{text}</option> }
     };
     view! {
-        <select aria-label="Function" on:change=on_change>
+        <select aria-label="Function" on:change=on_change on:pointerenter=move |_| set_approached.set(true) on:focus=move |_| set_approached.set(true)>
             <For each=move || functions.get().into_iter().enumerate() key=Clone::clone children=option />
         </select>
     }
@@ -95,6 +108,12 @@ fn MatchStepper() -> impl IntoView {
 #[component]
 fn ViewMenu() -> impl IntoView {
     let app = expect_context::<App>();
+    let menu = NodeRef::<leptos::html::Div>::new();
+    Effect::new(move || {
+        app.current.version.get();
+        app.current.function.get();
+        menu.get_untracked().map(|menu| menu.hide_popover());
+    });
     let toggle = move |command: &'static Command| {
         let state = command.state?;
         Some(view! {
@@ -109,7 +128,7 @@ fn ViewMenu() -> impl IntoView {
         <button class="plain" popovertarget="view-menu" aria-label="View options" title="View options">
             <Picture icon=Icon::Settings />
         </button>
-        <div id="view-menu" class="menu" popover="auto">
+        <div node_ref=menu id="view-menu" class="menu" popover="auto">
             {COMMANDS.iter().filter_map(toggle).collect_view()}
             <hr />
             <button on:click=move |_| commands::inspect_function(&app)>"Inspect the function"</button>

@@ -8,13 +8,14 @@ use futures_channel::oneshot;
 use js_sys::{Array, ArrayBuffer, Date, Uint8Array};
 use leptos::prelude::{ArcRwSignal, Set, document};
 use mlirscope_core::draw::Scene;
+use mlirscope_core::session::link::Part;
 use mlirscope_core::session::page::requests::Show;
 use mlirscope_core::session::page::{Request, Shown};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, Event, File, MessageEvent, Worker, WorkerOptions, WorkerType};
 
-use super::{Call, Failure, Report};
+use super::{Call, Edit, Failure, Report};
 use crate::browser::{callback, sleep};
 
 /// A large scene is copied for this long at a time, so that the page stays alive.
@@ -89,22 +90,22 @@ impl Client {
         }
     }
 
-    /// Opens files, if the first has this SHA-256 or none is given, and shows them. If either fails, what was open stays.
-    pub fn open(&self, files: &[File], sha256: Option<String>, show: Show) -> impl Pending<Shown> + use<> {
-        reply_to(self.call(&Call::Open { sha256, show }, files))
+    /// Opens files and shows them. If either fails, what was open stays.
+    pub fn open(&self, files: &[File], show: Show, edit: Option<Edit>) -> impl Pending<Shown> + use<> {
+        reply_to(self.call(&Call::Open { show, edit }, files))
     }
 
     pub fn ask<R: Request>(&self, request: R) -> impl Pending<R::Reply> + use<R> {
         reply_to(self.call(&Call::Ask(request.into()), &[]))
     }
 
-    /// A link's IR comes as the bytes.
-    pub fn unpack(&self, packed: String) -> impl Pending<()> + use<> {
-        reply_to(self.call(&Call::Unpack(packed), &[]))
+    /// A link's IR comes as the bytes, and its parts, if it has any, as the reply.
+    pub fn unpack(&self, ir: String, parts: String) -> impl Pending<Vec<Part>> + use<> {
+        reply_to(self.call(&Call::Unpack { ir, parts }, &[]))
     }
 
-    pub fn hash(&self, file: &File) -> impl Pending<String> + use<> {
-        reply_to(self.call(&Call::Hash, std::slice::from_ref(file)))
+    pub fn hash(&self, files: &[File]) -> impl Pending<Vec<String>> + use<> {
+        reply_to(self.call(&Call::Hash, files))
     }
 
     pub fn warm_up(&self) {

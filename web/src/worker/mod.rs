@@ -9,6 +9,7 @@ mod server;
 mod warm_up;
 
 pub use client::{Client, Response, describe_bug};
+use mlirscope_core::ir::OpId;
 use mlirscope_core::session::page::AnyRequest;
 use mlirscope_core::session::page::requests::Show;
 use serde::{Deserialize, Serialize};
@@ -17,11 +18,18 @@ pub use server::serve;
 /// The methods of [`Client`] say what each does, and what its reply is.
 #[derive(Serialize, Deserialize)]
 enum Call {
-    Open { sha256: Option<String>, show: Show },
-    Unpack(String),
+    Open { show: Show, edit: Option<Edit> },
+    Unpack { ir: String, parts: String },
     Hash,
     Ask(AnyRequest),
     WarmUp,
+}
+
+/// Says that a file is a new version of the open one.
+#[derive(Serialize, Deserialize)]
+pub struct Edit {
+    /// The op in the middle of the screen.
+    pub anchor: Option<OpId>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,8 +45,6 @@ enum Report {
 #[derive(Serialize, Deserialize)]
 pub enum Failure {
     Refused(String),
-    /// The file does not have the hash that was asked for.
-    OtherFile,
     /// The worker died during this call. The text tells the user why.
     Crashed(String),
     /// The worker was replaced before it answered.

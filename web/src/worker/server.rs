@@ -6,6 +6,7 @@ use mlirscope_core::draw::Scene;
 use mlirscope_core::input::{MAX_TEXT_BYTES, OpenError};
 use mlirscope_core::session::page::{AnyRequest, Bulk, Session};
 use mlirscope_core::session::{self, link};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageEvent};
 
@@ -72,22 +73,29 @@ fn handle(call: Call, files: &[File], session: &mut Option<Session>, bulk: &mut 
     let serializer = serde_wasm_bindgen::Serializer::new();
     match call {
         Call::Ask(request) => return Ok(request.answer(session.as_mut().ok_or(NO_FILE)?, bulk, &serializer)?),
-        Call::Hash => return Ok(link::sha256(&read(files.first().ok_or(NO_FILE)?)?).into()),
-        Call::Open { sha256, show } => {
+        Call::Hash => {
+            let hashes = files.iter().map(|file| Ok(JsValue::from(link::sha256(&read(file)?))));
+            return Ok(hashes.collect::<Result<Array, String>>()?.into());
+        }
+        Call::Open { show, edit } => {
             let content = |file: &File| Ok(session::File { name: file.name(), bytes: read(file)? });
             let files = files.iter().map(content).collect::<Result<Vec<_>, String>>()?;
-            if sha256.zip(files.first()).is_some_and(|(sha256, file)| link::sha256(&file.bytes) != sha256) {
-                return Err(Failure::OtherFile);
-            }
             progress("Parsing".into());
             let mut opened = Session::open(files)?;
+            if let Some((old, edit)) = session.as_ref().zip(edit) {
+                opened.succeed(old, &show.bookmark, edit.anchor);
+            }
             progress("Laying out".into());
             let shown = AnyRequest::from(show).answer(&mut opened, bulk, &serializer)?;
             *session = Some(opened);
             return Ok(shown);
         }
         Call::WarmUp => super::warm_up::warm_up(),
-        Call::Unpack(packed) => bulk.bytes = link::unpack(&packed)?,
+        Call::Unpack { ir, parts } => {
+            bulk.bytes = link::unpack(&ir)?;
+            let parts = if parts.is_empty() { Vec::new() } else { link::unpack_parts(&parts, bulk.bytes.len())? };
+            return Ok(parts.serialize(&serializer).map_err(|error| error.to_string())?);
+        }
     }
     Ok(JsValue::UNDEFINED)
 }

@@ -217,9 +217,7 @@ impl<'a> Classes<'a> {
 
     fn join_flows(&mut self, op: Op<'a>, calls: &Calls) {
         let arguments = || op.blocks().flat_map(|block| block.arguments());
-        let bound = arguments().filter_map(|argument| Some((op.operand(argument.initial_operand()?)?, argument)));
-        let mut flows: Vec<_> =
-            bound.chain(op.branch_operands()).chain(op.carried_values()).chain(op.yielded_results()).collect();
+        let mut flows = op.local_handovers();
         if let Some(callee) = calls.callee(op) {
             flows.extend(op.operands().zip(callee.blocks().take(1).flat_map(|entry| entry.arguments())));
             match *self.first_calls.entry(callee.id).or_insert(op) {

@@ -21,7 +21,6 @@ pub struct Context<'a> {
     pub picked: &'a OpSet,
     pub roots: &'a OpSet,
     pub options: &'a Options,
-    calls: OnceCell<Calls>,
     calls_of_roots: OnceCell<OpSet>,
     memory: OnceCell<Memory>,
     /// By class of memory: its writers and the calls that lead to them, in text order.
@@ -30,12 +29,12 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(ir: &'a Ir, picked: &'a OpSet, roots: &'a OpSet, options: &'a Options) -> Self {
-        let (calls, calls_of_roots, memory, writing_calls) = Default::default();
-        Self { ir, picked, roots, options, calls, calls_of_roots, memory, writing_calls }
+        let (calls_of_roots, memory, writing_calls) = Default::default();
+        Self { ir, picked, roots, options, calls_of_roots, memory, writing_calls }
     }
 
     fn calls(&self) -> &Calls {
-        self.calls.get_or_init(|| Calls::new(self.ir))
+        self.ir.calls()
     }
 
     /// The roots, and the calls that may make one run.

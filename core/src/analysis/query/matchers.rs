@@ -43,6 +43,8 @@ pub static MATCHERS: &[Matcher] = matchers! {
             |a| is::located(a, |text| a.regex(0).is_match(text)).into();
         hasText(word: Text(Vocabulary::Free)) "Ops with this word in their name, values, symbols, attributes, types or location, in any case."
             |a| is::mentioning(a, a.text(0));
+        hasShape(shape: Text(Vocabulary::Free)) "Ops with a type of just this shape, such as `4x32`, `1×?×128` or `4x32xf32`."
+            |a| is::shaped(a, a.text(0), true);
         hasNumOperands(count: Count) "Ops with this many operands."
             |a| a.select(|op| op.operands().len() == a.count(0) as usize);
         hasNumResults(count: Count) "Ops with this many results."

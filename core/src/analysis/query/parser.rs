@@ -11,9 +11,10 @@ use winnow::token::{any, none_of, one_of, take_till, take_while};
 use super::arguments::{Argument, Call};
 use super::pattern::Pattern;
 use super::registry::{self, Kind, Matcher};
+use super::repair::repair;
 use super::{Query, QueryError};
 
-const MAX_NESTING: usize = 100;
+pub const MAX_NESTING: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
@@ -50,12 +51,13 @@ fn blanks(input: &mut &str) -> Result<(), EmptyError> {
 #[derive(Clone)]
 pub struct Lexer<'a> {
     text: &'a str,
+    from: usize,
     rest: &'a str,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, from: usize) -> Self {
-        Self { text, rest: &text[from..] }
+        Self { text, from, rest: &text[from..] }
     }
 
     fn offset(&self) -> usize {
@@ -91,16 +93,22 @@ impl<'a> Lexer<'a> {
 }
 
 fn error(range: Range<usize>, message: String, matcher: Option<&Matcher>) -> QueryError {
-    QueryError { range, message, signature: matcher.map(Matcher::signature) }
+    QueryError { range, message, signature: matcher.map(Matcher::signature), instead: None }
 }
 
 /// query ::= call. Whatever follows it on later lines is ignored, as in `mlir-query`.
 pub fn query(text: &str, from: usize) -> Result<Query, QueryError> {
+    strict_query(text, from).map_err(|error| QueryError { instead: repair(&text[from..]).or(error.instead), ..error })
+}
+
+pub fn strict_query(text: &str, from: usize) -> Result<Query, QueryError> {
     let mut lexer = Lexer::new(text, from);
     let (call, extract) = call(&mut lexer, 0)?;
     let end = lexer.offset();
     match lexer.advance() {
-        (token, range) if token == Token::End || text[end..range.start].contains('\n') => Ok(Query { call, extract }),
+        (token, range) if token == Token::End || text[end..range.start].contains('\n') => {
+            Ok(Query { kind: super::Kind::Call(call), text: text[from..].into(), extract })
+        }
         (_, range) => Err(lexer.unexpected(range, "the end of the query", None)),
     }
 }
@@ -114,8 +122,8 @@ fn call(lexer: &mut Lexer<'_>, depth: usize) -> Result<(Call, Option<String>), Q
     lexer.advance();
     let Some(matcher) = registry::find(name) else {
         let similar = registry::most_similar(name);
-        let hint = similar.map_or(String::new(), |similar| format!(". Did you mean {}?", similar.name));
-        return Err(error(name_range, format!("Matcher not found: {name}{hint}"), similar));
+        let instead = similar.map(|it| [&lexer.text[lexer.from..name_range.start], it.name, lexer.rest].concat());
+        return Err(QueryError { instead, ..error(name_range, format!("Matcher not found: {name}"), similar) });
     };
     if depth > MAX_NESTING {
         return Err(error(name_range, format!("Matchers are nested deeper than the limit of {MAX_NESTING}."), None));

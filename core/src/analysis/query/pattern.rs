@@ -52,8 +52,12 @@ impl Pattern {
 
     /// Matches this word, in any case of its ASCII letters, outside weights in hex.
     pub fn word(word: &str) -> Option<Self> {
-        let pattern = Self::compile(&format!("(?i){}", regex_syntax::escape(word)), false).ok()?;
-        Some(Self { skips_hex_data: true, ..pattern })
+        Self::in_words(&regex_syntax::escape(word))
+    }
+
+    /// The same for a regular expression.
+    pub fn in_words(text: &str) -> Option<Self> {
+        Some(Self { skips_hex_data: true, ..Self::compile(&format!("(?i){text}"), false).ok()? })
     }
 
     pub fn is_match(&self, text: &str) -> bool {

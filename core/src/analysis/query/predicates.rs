@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::arguments::Args;
 use super::matches::Matches;
 use super::pattern::{Pattern, around_hex_data};
+use super::shapes;
 use crate::analysis::diff::Change;
 use crate::dialects::Trait;
 use crate::ir::locations;
@@ -50,6 +51,9 @@ pub fn located(a: Args<'_>, test: impl Fn(&str) -> bool) -> OpSet {
 }
 
 pub fn mentioning(a: Args<'_>, word: &str) -> Matches {
+    if shapes::split(word).is_some() {
+        return shaped(a, word, false);
+    }
     let is_value = word.starts_with('%') && word.len() > 1;
     let holds = |text: &str| {
         let found = contains_ignoring_case(text, word);
@@ -59,22 +63,36 @@ pub fn mentioning(a: Args<'_>, word: &str) -> Matches {
         };
         found && (!is_value || lex(text).any(is_whole))
     };
+    searched(a, &holds, Pattern::word(word).filter(|_| !is_value), false)
+}
+
+/// Unless `is_whole`, the shape may be some of the sizes of a larger one.
+pub fn shaped(a: Args<'_>, word: &str, is_whole: bool) -> Matches {
+    // One size alone is a shape only here.
+    let (sizes, element) = shapes::split(word).unwrap_or((vec![word], ""));
+    let pattern = || shapes::pattern(&sizes, element, is_whole);
+    let Some(plain) = pattern() else { return OpSet::empty(a.ir).into() };
+    searched(a, &|text| text.contains(sizes[0]) && plain.is_match(text), pattern(), true)
+}
+
+/// Ops with a text that `holds` something, or that matches `pattern` with its aliases written out. `in_all_types` adds
+/// the types that an op's text leaves out.
+fn searched(a: Args<'_>, holds: &dyn Fn(&str) -> bool, pattern: Option<Pattern>, in_all_types: bool) -> Matches {
     let kinds: PrimaryMap<KindId, bool> = a.ir.op_names().map(holds).collect();
     let located = located(a, holds);
-    let pattern = Pattern::word(word).filter(|_| !is_value);
     let mut through_aliases = pattern.as_ref().map(Pattern::through_aliases);
     let mut in_aliases = |op, text| through_aliases.as_mut().is_some_and(|matches| matches(op, text));
     let mut types = FxHashMap::default();
     let found = OpSet::select(a.ir, |op| {
         let own = || op.own_spans().map(|span| a.ir.text(span));
-        let mut aliased_types =
-            op.results().filter_map(|result| result.likely_type()).filter(|ty| ty.contains(['#', '!']));
+        let mut unwritten_types =
+            op.results().filter_map(|result| result.likely_type()).filter(|ty| in_all_types || ty.contains(['#', '!']));
         !op.is_implicit()
             && (kinds[op.kind()]
                 || located.contains(op.id)
                 || own().any(|text| around_hex_data(text).any(holds))
                 || own().any(|text| in_aliases(op, text))
-                || aliased_types
+                || unwritten_types
                     .any(|ty| *types.entry((op.chunk().root, ty)).or_insert_with(|| holds(ty) || in_aliases(op, ty))))
     });
     found.into()

@@ -90,13 +90,16 @@ pub fn find(name: &str) -> Option<&'static Matcher> {
     MATCHERS.iter().find(|matcher| matcher.name == name)
 }
 
-/// The matcher whose name shares the most pairs of letters with `name`, if it shares most of them.
+/// How many of the pairs of letters in the longer word both have.
+pub fn percent_shared(a: &str, b: &str) -> usize {
+    let is_shared = |pair: &&[u8]| b.as_bytes().windows(2).any(|other| other.eq_ignore_ascii_case(pair));
+    100 * a.as_bytes().windows(2).filter(is_shared).count() / (a.len().max(b.len()).max(2) - 1)
+}
+
+/// The matcher whose name is most like `name`, if it shares most of its pairs of letters.
 pub fn most_similar(name: &str) -> Option<&'static Matcher> {
-    let percent_shared = |matcher: &Matcher| {
-        let is_shared = |pair: &&[u8]| matcher.name.as_bytes().windows(2).any(|other| other.eq_ignore_ascii_case(pair));
-        100 * name.as_bytes().windows(2).filter(is_shared).count() / (name.len().max(matcher.name.len()) - 1)
-    };
-    MATCHERS.iter().max_by_key(|matcher| percent_shared(matcher)).filter(|matcher| percent_shared(matcher) >= 50)
+    let likeness = |matcher: &&Matcher| percent_shared(name, matcher.name);
+    MATCHERS.iter().max_by_key(likeness).filter(|matcher| likeness(matcher) >= 50)
 }
 
 /// `docs/matchers.md`; a test keeps the file in step.

@@ -13,7 +13,7 @@ type Edge = (u32, u32);
 /// The nodes are the ops, then a junction for each value and each block, then further junctions.
 struct Builder<'a> {
     ir: &'a Ir,
-    calls: Calls,
+    calls: &'a Calls,
     node_count: u32,
     within: Vec<Edge>,
     into_callees: Vec<Edge>,
@@ -25,14 +25,14 @@ struct Builder<'a> {
 pub fn relation(ir: &Ir) -> Relation {
     let mut builder = Builder {
         ir,
-        calls: Calls::new(ir),
+        calls: ir.calls(),
         node_count: (ir.op_count() + ir.value_count() + ir.block_count()) as u32,
         within: definitions(ir, Inputs { block_arguments: false, captures: true }),
         into_callees: Vec::new(),
         up_to_callers: Vec::new(),
         to_shared_memory: Vec::new(),
     };
-    let memory = Memory::new(ir, &builder.calls);
+    let memory = Memory::new(ir, builder.calls);
     for op in ir.ops() {
         builder.link_arguments_and_results(op);
     }
@@ -63,8 +63,9 @@ impl Builder<'_> {
         let used = op.operands().filter(|value| value.defining_block().is_some());
         self.within.extend(used.map(|argument| (id, of_argument(argument))));
         if op.is_terminator() {
-            let fed =
-                op.successors().flat_map(Block::arguments).chain(op.carried_values().map(|(_, argument)| argument));
+            // A branch whose operands cannot be told apart may still feed its blocks.
+            let handed = op.local_handovers().into_iter().map(|(_, to)| to).filter(|to| to.defining_op().is_none());
+            let fed = handed.chain(op.successors().flat_map(Block::arguments));
             self.within.extend(fed.map(|argument| (of_argument(argument), id)));
         }
         if op.regions().next().is_some() && !op.is_scope() {

@@ -13,6 +13,9 @@ pub const FIRST_LAYER: u32 = 2;
 const MAX_LABELLED_PORTS: u32 = 12;
 /// Between a label and the next port.
 const PORT_GAP: i32 = 8;
+/// The least room for an edge that leaves a node, and the most for one that arrives.
+const MIN_OUTLET_PITCH: i32 = 24;
+pub const INLET_PITCH: i32 = 16;
 /// Beside the outer ports, both sides together.
 const PORT_MARGINS: i32 = 20;
 /// Ports move closer together to stay within this width, and beyond twice as many ports they are all in one place.
@@ -62,11 +65,18 @@ struct Outlets {
     /// The largest.
     label: Size,
     pitch: i32,
+    /// How many edges arrive in order on its other side.
+    inlets: u32,
 }
 
 impl Outlets {
     fn spread(self) -> i32 {
         self.pitch * (self.count as i32 - 1)
+    }
+
+    /// From the middle of the node.
+    fn offset(self, number: u32) -> i32 {
+        self.pitch.saturating_mul(number as i32) - self.spread() / 2
     }
 }
 
@@ -82,6 +92,7 @@ impl Level {
                 own.count = own.count.max(number + 1);
             }
             own.label = Size { across: own.label.across.max(label.across), along: own.label.along.max(label.along) };
+            outlets[layout.cell_of[edge.to.node]].inlets += u32::from(matches!(edge.to.port, Port::Numbered(_)));
         }
         let mut cells = PrimaryMap::with_capacity(2 * children.len());
         for (&node, outlets) in children.iter().zip(outlets.values_mut()) {
@@ -120,7 +131,8 @@ fn measure(layout: &mut Layout<'_>, id: NodeId, outlets: &mut Outlets) -> Cell {
         outlets.label = Size::default();
     }
     let (count, label) = (outlets.count as i32, outlets.label);
-    outlets.pitch = (label.across + PORT_GAP).min(MAX_PORT_SPREAD / count).max(i32::from(count < 2 * MAX_PORT_SPREAD));
+    let wanted = MIN_OUTLET_PITCH.max(label.across + PORT_GAP);
+    outlets.pitch = wanted.min(MAX_PORT_SPREAD / count).max(i32::from(count < 2 * MAX_PORT_SPREAD));
     let spread = outlets.spread();
     let reach = match layout.graph.kind(id) {
         NodeKind::Exit => layout.label_size(layout.graph.nodes[id].label).across,
@@ -129,8 +141,9 @@ fn measure(layout: &mut Layout<'_>, id: NodeId, outlets: &mut Outlets) -> Cell {
         _ => spread / 2 + label.across,
     };
     let rect = &mut layout.graph.nodes[id].rect;
-    if spread > 0 {
-        rect.width = rect.width.max(spread + PORT_MARGINS);
+    let inlets = (outlets.inlets.saturating_sub(1) as i32).saturating_mul(INLET_PITCH).min(MAX_PORT_SPREAD);
+    if spread.max(inlets) > 0 {
+        rect.width = rect.width.max(spread.max(inlets) + PORT_MARGINS);
     }
     let (left, length) = (rect.width / 2, rect.height);
     let right = (rect.width - left).max(reach);
@@ -139,17 +152,21 @@ fn measure(layout: &mut Layout<'_>, id: NodeId, outlets: &mut Outlets) -> Cell {
 
 fn strand(layout: &Layout<'_>, mut edge: Edge, outlets: &PrimaryMap<CellId, Outlets>) -> Strand {
     let (from, to) = (layout.cell_of[edge.from.node], layout.cell_of[edge.to.node]);
-    let (nodes, outlets) = (&layout.graph.nodes, outlets[from]);
+    let nodes = &layout.graph.nodes;
     let inner_port = |End { node, port }| match port {
         Port::Through(port) => Some(nodes[port].rect.x - nodes[node].rect.width / 2),
         _ => None,
     };
     let from_at = match edge.from.port {
-        Port::Numbered(number) => outlets.pitch.saturating_mul(number as i32) - outlets.spread() / 2,
+        Port::Numbered(number) => outlets[from].offset(number),
         _ => inner_port(edge.from).unwrap_or(0),
     };
-    if outlets.label == Size::default() {
+    let to_at = match edge.to.port {
+        Port::Above(number) => Some(outlets[to].offset(number)),
+        _ => inner_port(edge.to),
+    };
+    if outlets[from].label == Size::default() {
         edge.label = Optional::default();
     }
-    Strand { from, to, from_at, to_at: inner_port(edge.to), edge }
+    Strand { from, to, from_at, to_at, edge }
 }

@@ -122,8 +122,8 @@ fn sort_layer(layers: &mut Layers, layer: u32, tracks: &Tracks, is_downward: boo
 /// Counts the inversions between each two layers with a Fenwick tree.
 fn crossings(layers: &Layers, tracks: &Tracks) -> u64 {
     let (mut tree, mut total) = (Vec::new(), 0);
-    // Edges cross only where both layers have more than one cell.
-    for (upper, lower) in layers.iter().zip(layers.iter().skip(1)).filter(|(a, b)| a.len() > 1 && b.len() > 1) {
+    // A cell's edges arrive in the order of its inputs, so they can cross each other too.
+    for (upper, lower) in layers.iter().zip(layers.iter().skip(1)).filter(|(upper, _)| upper.len() > 1) {
         let size = upper.len() + 1;
         tree.clear();
         tree.resize(size, 0_u32);
@@ -135,8 +135,6 @@ fn crossings(layers: &Layers, tracks: &Tracks) -> u64 {
                     total += u64::from(tree[index]);
                     index &= index - 1;
                 }
-            }
-            for segment in tracks.above.of(cell) {
                 let mut index = size - 1 - layers.positions[segment.upper] as usize;
                 while index < size {
                     tree[index] += 1;

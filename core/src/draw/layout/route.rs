@@ -4,12 +4,12 @@
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashSet;
 
-use super::level::{Cell, CellId, Level, StrandId};
+use super::level::{Cell, CellId, INLET_PITCH, Level, StrandId};
 use super::order::Layers;
 use super::tracks::Tracks;
 use super::{LABEL_GAP, Layout, Size, table};
 use crate::base::Adjacency;
-use crate::draw::{EdgeLabel, NodeKind, Point, Port, Rect, Wire, WireKind};
+use crate::draw::{EdgeLabel, NodeKind, Point, Port, Rect, Tip, Wire, WireKind};
 
 /// Inside a container.
 const PADDING: i32 = 12;
@@ -17,9 +17,10 @@ const PADDING: i32 = 12;
 const MIN_LAYER_GAP: i32 = 18;
 const MAX_LAYER_GAP: i32 = 64;
 const SLOPE: i32 = 9;
-/// The most room between two edges that arrive at a node, and the least beside them.
-const INLET_PITCH: i32 = 14;
+/// The least room beside the edges that arrive at a node.
 const INLET_MARGIN: i32 = 5;
+/// More edges than this need the whole width of their node.
+const MAX_OFF_CENTRE: usize = 3;
 
 #[derive(Clone, Copy, Default)]
 struct Band {
@@ -35,8 +36,8 @@ pub fn route(layout: &mut Layout<'_>, level: &Level, tracks: &Tracks, layers: &L
     for (id, strand) in level.strands.iter().filter(|(_, strand)| strand.edge.kind != WireKind::Order) {
         let (from, to, edge) = (level.cells[strand.from], level.cells[strand.to], &strand.edge);
         let (source, target) = (layout.graph.nodes[edge.from.node], layout.graph.nodes[edge.to.node]);
-        let (start, end_x) =
-            (Point { x: from.x + strand.from_at + shift, y: source.rect.bottom() }, inlets[id] + shift);
+        let start = Point { x: from.x + strand.from_at + shift, y: source.rect.bottom() };
+        let end_x = inlets[id].x + shift;
         let is_back = to.layer <= from.layer;
         let first_point = layout.scene.points.len();
         let mut add = |x: i32, y: i32| extend(&mut layout.scene.points, first_point, Point { x, y });
@@ -53,8 +54,13 @@ pub fn route(layout: &mut Layout<'_>, level: &Level, tracks: &Tracks, layers: &L
         add(end_x, target.rect.y);
 
         let kind = if is_back && edge.kind == WireKind::Branch { WireKind::BackBranch } else { edge.kind };
-        let has_arrow = strand.to_at.is_none() && target.kind() != NodeKind::Exit;
-        layout.scene.wires.push(Wire::new(edge, kind, has_arrow, first_point..layout.scene.points.len()));
+        let tip = match edge.to.port {
+            Port::Through(_) => Tip::None,
+            _ if target.kind() == NodeKind::Exit => Tip::None,
+            Port::Numbered(number) if inlets[id].is_crossed => Tip::Numbered(number),
+            _ => Tip::Arrow,
+        };
+        layout.scene.wires.push(Wire::new(edge, kind, tip, first_point..layout.scene.points.len()));
         let Some(text) = edge.label.get() else { continue };
         let is_first_of_outlet = match edge.from.port {
             Port::Numbered(0) => !std::mem::replace(&mut has_first_label[strand.from], true),
@@ -133,17 +139,23 @@ fn bands(level: &Level, tracks: &Tracks, layers: &Layers, start: i32) -> (Vec<Ba
     (bands, end.unwrap_or(start))
 }
 
-/// For each strand, where it arrives. Edges arrive side by side in the order in which they come, and one that
-/// comes from straight above stays straight.
-fn inlets(level: &Level, tracks: &Tracks) -> PrimaryMap<StrandId, i32> {
+struct Inlet {
+    x: i32,
+    /// Whether the edges of its node cross to arrive in their order.
+    is_crossed: bool,
+}
+
+/// For each strand, where it arrives. Edges arrive side by side in the order of their ports, or else in that in which
+/// they come. One that comes from straight above stays straight.
+fn inlets(level: &Level, tracks: &Tracks) -> PrimaryMap<StrandId, Inlet> {
     let approach = |id: StrandId| {
         let (strand, mut passage, [top, bottom]) =
             (&level.strands[id], tracks.passages[id].iter(), level.layers_of(id));
         let last = if bottom <= top { passage.next() } else { passage.next_back() };
         last.map_or(level.cells[strand.from].x + strand.from_at, |cell| level.cells[cell].x)
     };
-    let mut inlets: PrimaryMap<StrandId, _> =
-        level.strands.values().map(|strand| level.cells[strand.to].x + strand.to_at.unwrap_or(0)).collect();
+    let places = level.strands.values().map(|strand| level.cells[strand.to].x + strand.to_at.unwrap_or(0));
+    let mut inlets: PrimaryMap<StrandId, _> = places.map(|x| Inlet { x, is_crossed: false }).collect();
     let is_free = |&id: &StrandId| level.strands[id].to_at.is_none() && level.strands[id].edge.kind != WireKind::Order;
     let free = level.strand_ids().filter(is_free).map(|id| (level.strands[id].to, id));
     let mut arriving = Adjacency::new(level.cells.len(), free);
@@ -152,15 +164,18 @@ fn inlets(level: &Level, tracks: &Tracks) -> PrimaryMap<StrandId, i32> {
         if strands.len() < 2 {
             continue;
         }
-        strands.sort_by_key(|&strand| approach(strand));
-        let from_left = strands.partition_point(|&strand| approach(strand) < cell.x);
-        let is_straight = strands.get(from_left).is_some_and(|&strand| approach(strand) == cell.x);
+        strands.sort_by_key(|&strand| (level.strands[strand].edge.to.port, approach(strand)));
+        let is_crossed = !strands.is_sorted_by_key(|&strand| approach(strand));
+        let straight = strands
+            .iter()
+            .position(|&strand| approach(strand) == cell.x && !is_crossed)
+            .filter(|_| strands.len() <= MAX_OFF_CENTRE);
         // In half steps, so that an even number with none straight is symmetric.
-        let middle = if is_straight { 2 * from_left as i64 } else { strands.len() as i64 - 1 };
+        let middle = straight.map_or(strands.len() as i64 - 1, |place| 2 * place as i64);
         let widest = middle.max(2 * (strands.len() as i64 - 1) - middle);
         let room = i64::from((cell.left - INLET_MARGIN).max(0)).min(widest * i64::from(INLET_PITCH) / 2);
         for (&strand, place) in strands.iter().zip(0..) {
-            inlets[strand] = cell.x + ((2 * place - middle) * room / widest) as i32;
+            inlets[strand] = Inlet { x: cell.x + ((2 * place - middle) * room / widest) as i32, is_crossed };
         }
     }
     inlets

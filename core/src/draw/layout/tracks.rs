@@ -164,6 +164,10 @@ fn cut_far_strands(layout: &mut Layout<'_>, level: &mut Level) -> Vec<StrandId> 
         return sorted;
     }
     let mut last_cut: Option<Strand> = None;
+    let mut has_edge = table::<CellId, _>(level.cells.len(), false);
+    for (id, strand) in &level.strands {
+        has_edge[strand.from] |= !is_far[id];
+    }
     for id in sorted.into_iter().filter(|&id| is_far[id]) {
         let (strand, [top, bottom]) = (level.strands[id], level.layers_of(id));
         let (source, target) = (strand.edge.from.node, strand.edge.to.node);
@@ -171,13 +175,13 @@ fn cut_far_strands(layout: &mut Layout<'_>, level: &mut Level) -> Vec<StrandId> 
         let edge = Edge { from: End::numbered(target_stub, 0), label: Optional::default(), ..strand.edge };
         level.strands[id] = Strand { from: near_target, from_at: 0, edge, ..strand };
         layout.graph.nodes[target_stub].other_end = source.into();
-        // An input needs no stub of its own: those at its users read as copies of it.
-        let is_input = layout.graph.kind(source) == NodeKind::Input;
-        if !is_input && last_cut.replace(strand).is_none_or(|last| !is_same_outlet(&last, &strand)) {
+        // The stubs at the users of an input read as copies of it. It needs one of its own only not to look unused.
+        let needs_stub = layout.graph.kind(source) != NodeKind::Input || !has_edge[strand.from];
+        if needs_stub && last_cut.replace(strand).is_none_or(|last| !is_same_outlet(&last, &strand)) {
             let (near_source, source_stub) = add_stub(layout, level, &strand.edge, target, top + 1);
             let edge = Edge { to: End::free(source_stub), ..strand.edge };
             level.strands.push(Strand { to: near_source, to_at: None, edge, ..strand });
-            layout.graph.nodes[source_stub].other_end = target_stub.into();
+            layout.graph.nodes[source_stub].other_end = target.into();
         }
     }
     by_outlet(level)

@@ -2,7 +2,7 @@
 
 mod buffers;
 mod index;
-mod navigate;
+mod sight;
 
 use std::ops::Range;
 
@@ -38,11 +38,22 @@ pub struct Wire {
     pub flow: Optional<FlowId>,
     point_count: u16,
     kind: u8,
-    has_arrow: u8,
+    /// 0 for none, 1 for an arrow, and from there on the number beside it.
+    tip: u8,
+}
+
+/// How a wire ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tip {
+    /// The edge goes on, through a port.
+    None,
+    Arrow,
+    /// An arrow with the number of its port.
+    Numbered(u32),
 }
 
 impl Wire {
-    pub(super) fn new(edge: &Edge, kind: WireKind, has_arrow: bool, points: Range<usize>) -> Self {
+    pub(super) fn new(edge: &Edge, kind: WireKind, tip: Tip, points: Range<usize>) -> Self {
         Self {
             first_point: points.start as u32,
             from: edge.from.node,
@@ -50,7 +61,11 @@ impl Wire {
             flow: edge.flow,
             point_count: points.len() as u16,
             kind: kind as u8,
-            has_arrow: has_arrow.into(),
+            tip: match tip {
+                Tip::None => 0,
+                Tip::Numbered(number @ ..100) => number as u8 + 2,
+                Tip::Arrow | Tip::Numbered(_) => 1,
+            },
         }
     }
 
@@ -58,9 +73,12 @@ impl Wire {
         self.first_point as usize..self.first_point as usize + usize::from(self.point_count)
     }
 
-    /// It has none where the edge goes on, through a port.
-    pub fn has_arrow(&self) -> bool {
-        self.has_arrow != 0
+    pub fn tip(&self) -> Tip {
+        match self.tip {
+            0 => Tip::None,
+            1 => Tip::Arrow,
+            number => Tip::Numbered(u32::from(number) - 2),
+        }
     }
 
     pub fn kind(&self) -> WireKind {

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::Statistics;
+use crate::base::clip;
 use crate::ir::Op;
+use crate::text::attributes::Attribute;
 use crate::text::elements::Elements;
 use crate::text::numbers::{Number, Scalar};
 use crate::views::spell_number;
@@ -79,6 +81,18 @@ fn half_distance(low: Number, number: Number) -> f64 {
     }
 }
 
+/// From its symbol, the key of its resource, or the name of its result.
+fn file_stem(op: Op<'_>) -> String {
+    let resource = || match Attribute::parse(op.value_text()?).ok()? {
+        Attribute::Resource { key, .. } => Some(key),
+        _ => None,
+    };
+    let name = op.symbol().or_else(resource).or_else(|| Some(op.results().next()?.name())).unwrap_or_default();
+    let stem = clip(name.trim_start_matches(['%', '.']), 100)
+        .replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "_");
+    if stem.contains(char::is_alphabetic) { stem } else { format!("constant{stem}") }
+}
+
 pub fn statistics(op: Op<'_>) -> Option<Statistics> {
     let elements = op.elements().filter(|_| op.operands().len() == 0)?;
     let present = || Some(weighted(&elements)?.filter(|&(_, weight)| weight > 0));
@@ -99,7 +113,7 @@ pub fn statistics(op: Op<'_>) -> Option<Statistics> {
     }
     if elements.count().is_some_and(|numbers| numbers / elements.parts() != count) {
         let figures = vec![("values".into(), "they do not fit the shape".into())];
-        return Some(Statistics { figures, ..Statistics::default() });
+        return Some(Statistics { name: file_stem(op), figures, ..Statistics::default() });
     }
     let mut histogram = Vec::new();
     if let Some((low, high)) = finite.0.filter(|&(low, high)| low.is_less_than(high)) {
@@ -123,6 +137,7 @@ pub fn statistics(op: Op<'_>) -> Option<Statistics> {
         [("zeros", zeros), ("NaN", nans), ("infinite", infinities)].map(|(name, count)| (name, count.to_string()));
     let figures = [("values", count.to_string())].into_iter().chain(bounds).chain(counts);
     Some(Statistics {
+        name: file_stem(op),
         values: values.join(", "),
         figures: figures.map(|(name, figure)| (name.into(), figure)).collect(),
         histogram,

@@ -1,6 +1,7 @@
 //! What the inspector shows for an op, a value or a function.
 
 use super::overview::named_query;
+use super::value_links::{line_of, link_to, role_of, type_of};
 use super::{Details, Entry, Session, Target, constant};
 use crate::analysis::diff::Change;
 use crate::analysis::weights::abridge;
@@ -11,69 +12,71 @@ use crate::ir::{locations, resolve_alias};
 use crate::text::attributes::Attribute;
 use crate::views::symbol_path;
 
-const MAX_ENTRIES: usize = 100;
-const MAX_USERS: usize = 12;
+const FIRST_ENTRIES: usize = 100;
+/// A list within a list is this many times as short.
+const INNER_RATIO: usize = 8;
 const MAX_TREE_DEPTH: usize = 6;
 const MAX_TEXT: usize = 3000;
 
 /// An op's own text, with its regions and its weights left out.
 pub fn brief_text(op: Op<'_>, limit: usize) -> String {
     let parts: Vec<_> =
-        op.own_spans().take(MAX_ENTRIES).map(|span| clip(&abridge(op.ir.text(span)), limit).into_owned()).collect();
+        op.own_spans().take(FIRST_ENTRIES).map(|span| clip(&abridge(op.ir.text(span)), limit).into_owned()).collect();
     if op.is_implicit() { op.name().into() } else { clip(parts.join("{…}").trim_end(), limit).into_owned() }
 }
 
-fn type_of(value: Value<'_>) -> String {
-    match value.likely_type().map(|ty| clip(ty, 400)) {
-        Some(ty) if value.exact_type().is_some() => ty.into(),
-        Some(ty) => format!("≈ {ty} (a guess)"),
-        None => "type not stated".into(),
+/// Makes lists of at most so many items.
+#[derive(Clone, Copy)]
+pub struct Lister(usize);
+
+impl Default for Lister {
+    fn default() -> Self {
+        Self(FIRST_ENTRIES)
     }
 }
 
-fn link_to(op: Op<'_>, arrow: &str) -> Entry {
-    Entry::new(format!("{arrow} {}", op.name()), format!("line {}", op.position().line))
-        .to(Target::Op(op.id))
-        .at_depth(1)
-}
+impl Lister {
+    pub fn with_more(self) -> Self {
+        Self(self.0.saturating_mul(INNER_RATIO))
+    }
 
-/// The entries of at most `limit` items, and one that counts the other items.
-fn limited<Item, Entries: IntoIterator<Item = Entry>>(
-    mut items: impl Iterator<Item = Item>,
-    limit: usize,
-    depth: usize,
-    entries: impl FnMut(Item) -> Entries,
-) -> Vec<Entry> {
-    let mut listed: Vec<_> = items.by_ref().take(limit).flat_map(entries).collect();
-    listed.extend(Entry::more(items.count()).map(|more| more.at_depth(depth)));
-    listed
-}
+    /// The entries of the first items, and one that counts the other items.
+    pub fn list<Item, Entries: IntoIterator<Item = Entry>>(
+        self,
+        mut items: impl Iterator<Item = Item>,
+        entries: impl FnMut(Item) -> Entries,
+    ) -> Vec<Entry> {
+        let mut listed: Vec<_> = items.by_ref().take(self.0).flat_map(entries).collect();
+        listed.extend(Entry::more(items.count()));
+        listed
+    }
 
-fn list(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
-    limited(entries, MAX_ENTRIES, 0, Some)
-}
-
-fn users(value: Value<'_>, limit: usize) -> Vec<Entry> {
-    limited(value.users(), limit, 1, |user| [link_to(user, "→")])
-}
-
-fn with_users(value: Value<'_>) -> Vec<Entry> {
-    [vec![Entry::new(value.name(), type_of(value)).to(Target::Value(value.id))], users(value, MAX_USERS)].concat()
-}
-
-fn operands(op: Op<'_>) -> Vec<Entry> {
-    let operand = |(index, value): (usize, Value<'_>)| {
-        let label =
-            op.operand_name(index).map_or(value.name().into_owned(), |name| format!("{name}: {}", value.name()));
+    /// A row for a value, with lists under it.
+    fn value<const N: usize>(
+        self,
+        label: String,
+        value: Value<'_>,
+        lists: impl FnOnce(Self) -> [Vec<Entry>; N],
+    ) -> Vec<Entry> {
         let own = Entry::new(label, type_of(value)).to(Target::Value(value.id));
-        [own].into_iter().chain(value.defining_op().map(|source| link_to(source, "←"))).collect::<Vec<_>>()
-    };
-    limited(op.operands().enumerate(), MAX_ENTRIES, 0, operand)
+        let links = lists(Self(self.0 / INNER_RATIO)).into_iter().flatten().map(|entry| entry.at_depth(1));
+        [own].into_iter().chain(links).collect()
+    }
+
+    fn with_users(self, value: Value<'_>) -> Vec<Entry> {
+        self.value(value.name().into(), value, |inner| [inner.users(value), inner.further_users(value)])
+    }
+
+    fn operand(self, op: Op<'_>, index: usize, value: Value<'_>) -> Vec<Entry> {
+        let label = op.operand_name(index).map_or(value.name().into(), |name| format!("{name}: {}", value.name()));
+        let definition = Vec::from_iter(value.defining_op().map(|source| link_to(source, "←")));
+        self.value(label, value, |inner| [definition, inner.sources(value), inner.takers(op, value)])
+    }
 }
 
-fn attribute_tree(op: Op<'_>, name: &str, text: &str, depth: usize, out: &mut Vec<Entry>) {
+fn attribute_tree(op: Op<'_>, name: &str, text: &str, depth: usize, limit: usize, out: &mut Vec<Entry>) {
     let text = resolve_alias(op, text);
-    let is_flat = depth == MAX_TREE_DEPTH || out.len() > 5 * MAX_ENTRIES || text.len() <= 40;
+    let is_flat = depth == MAX_TREE_DEPTH || out.len() > 5 * limit || text.len() <= 40;
     let numbered = |items: Vec<&str>| {
         items.into_iter().enumerate().map(|(index, item)| (index.to_string(), item.to_owned())).collect()
     };
@@ -98,30 +101,30 @@ fn attribute_tree(op: Op<'_>, name: &str, text: &str, depth: usize, out: &mut Ve
     };
     let target = text.starts_with('@').then(|| op.resolve(text)).flatten().filter(|&target| target != op);
     out.push(Entry { target: target.map(|target| Target::Op(target.id)), ..Entry::new(name, summary).at_depth(depth) });
-    for (name, text) in children.iter().take(MAX_ENTRIES) {
-        attribute_tree(op, name, text, depth + 1, out);
+    for (name, text) in children.iter().take(limit) {
+        attribute_tree(op, name, text, depth + 1, limit, out);
     }
-    out.extend(Entry::more(children.len().saturating_sub(MAX_ENTRIES)).map(|more| more.at_depth(depth + 1)));
+    out.extend(Entry::more(children.len().saturating_sub(limit)).map(|more| more.at_depth(depth + 1)));
 }
 
-fn attributes(op: Op<'_>) -> Vec<Entry> {
+fn attributes(op: Op<'_>, Lister(limit): Lister) -> Vec<Entry> {
     // These only say how the operands are grouped, which their names show.
     let is_grouping = |name: &str| name.ends_with("SegmentSizes") || name.ends_with("_operand_segments");
     let mut entries = Vec::new();
     let mut shown = op.attributes().filter(|attribute| !is_grouping(attribute.name));
-    for attribute in shown.by_ref().take(MAX_ENTRIES) {
+    for attribute in shown.by_ref().take(limit) {
         let text = match attribute.value {
             "" if op.attribute(attribute.name).is_none() => "(default)",
             "" if attribute.is_implied => "(as in the op's text)",
             text => text,
         };
-        attribute_tree(op, attribute.name, text, 0, &mut entries);
+        attribute_tree(op, attribute.name, text, 0, limit, &mut entries);
     }
     entries.extend(Entry::more(shown.count()));
     entries
 }
 
-fn op_details(op: Op<'_>) -> Details {
+fn op_details(op: Op<'_>, lister: Lister) -> Details {
     let arguments = || op.regions().filter_map(|region| region.blocks().next()).flat_map(|block| block.arguments());
     let referred = op.symbol_references().filter_map(|name| Some((name, op.resolve(name)?)));
     let referred = referred.map(|(name, target)| {
@@ -131,31 +134,17 @@ fn op_details(op: Op<'_>) -> Details {
             Target::Op(target.id)
         })
     });
-    let may_refer = |name: &str| {
-        let spelled = crate::text::quote_symbol(name);
-        let text = op.ir.source().text();
-        let span = op.ir.op(op.chunk().root).span();
-        let places = memchr::memmem::find_iter(&text.as_bytes()[span.range()], spelled.as_bytes())
-            .map(|at| span.start + at as u32)
-            .filter_map(|offset| op.ir.op_around(offset));
-        let mut users = Vec::from_iter(places);
-        users.dedup();
-        users
-    };
-    let refers_here =
-        |user: &Op<'_>| *user != op && user.symbol_references().any(|name| user.resolve(name) == Some(op));
-    let referrers = op.symbol().into_iter().flat_map(|name| may_refer(&name)).filter(refers_here);
     let successors =
         op.successors().filter_map(|block| Some(Entry::new(block.label(), "").to(Target::Op(block.ops().next()?.id))));
     let sections = [
-        ("Operands", operands(op)),
-        ("Results", limited(op.results(), MAX_ENTRIES, 0, with_users)),
-        ("Arguments", limited(arguments(), MAX_ENTRIES, 0, with_users)),
-        ("Successors", list(successors)),
-        ("Refers to", limited(referred, MAX_USERS, 0, Some)),
-        ("Used by", limited(referrers, MAX_ENTRIES, 0, |user| [link_to(user, "←").at_depth(0)])),
-        ("Attributes", attributes(op)),
-        ("Location", list(locations::frames(op).into_iter().map(|frame| Entry::new(frame.name, frame.place)))),
+        ("Operands", lister.list(op.operands().enumerate(), |(index, value)| lister.operand(op, index, value))),
+        ("Results", lister.list(op.results(), |value| lister.with_users(value))),
+        ("Arguments", lister.list(arguments(), |value| lister.with_users(value))),
+        ("Successors", lister.list(successors, Some)),
+        ("Refers to", lister.list(referred, Some)),
+        ("Used by", lister.list(op.referrers().into_iter(), |user| [link_to(user, "←")])),
+        ("Attributes", attributes(op, lister)),
+        ("Location", lister.list(locations::frames(op).into_iter(), |frame| [Entry::new(frame.name, frame.place)])),
     ];
     Details {
         title: if op.is_scope() && op.symbol().is_some() { symbol_path(op) } else { op.name().into() },
@@ -185,20 +174,19 @@ fn named<const N: usize>(sections: [(&str, Vec<Entry>); N]) -> Vec<(String, Vec<
         .collect()
 }
 
-fn value_details(value: Value<'_>) -> Details {
-    let kind = match (value.defining_op(), value.owner()) {
-        (Some(op), _) => format!("result {} of {}", value.index(), op.name()),
-        (_, Some(op)) => format!("argument {} in {}", value.index(), op.name()),
-        _ => "not defined in the text".into(),
-    };
-    let owner = value.owner().map(|op| link_to(op, "←").at_depth(0));
-    let users = users(value, MAX_ENTRIES).into_iter().map(|user| user.at_depth(0));
+fn value_details(value: Value<'_>, lister: Lister) -> Details {
+    let owner = value.owner().filter(|_| value.defining_block().is_none_or(|block| block.is_entry()));
     Details {
         title: value.name().into(),
-        kind,
+        kind: role_of(value),
         text: type_of(value),
-        line: value.ir.source().line_at(value.name_span().start),
-        sections: named([("Defined by", owner.into_iter().collect()), ("Users", users.collect())]),
+        line: line_of(value),
+        sections: named([
+            ("Defined by", owner.map(|op| link_to(op, "←")).into_iter().collect()),
+            ("Fed by", lister.givers(value)),
+            ("Made by", lister.sources(value)),
+            ("Users", [lister.users(value), lister.further_users(value)].concat()),
+        ]),
         ..Details::default()
     }
 }
@@ -206,26 +194,34 @@ fn value_details(value: Value<'_>) -> Details {
 impl Session {
     pub(super) fn details(&self, target: Target) -> Option<Details> {
         let (mut details, dump, id) = match target {
-            Target::Op(id) | Target::Function(id) => {
-                (op_details(self.stage.ir().op(id)), self.stage.snapshot.index, id)
+            Target::Op(id) | Target::Use(id, _) | Target::Function(id) => {
+                (op_details(self.stage.ir().op(id), self.lister), self.stage.snapshot.index, id)
             }
-            Target::Value(id) => return Some(value_details(self.stage.ir().value(id))),
+            Target::Value(id) => return Some(value_details(self.stage.ir().value(id), self.lister)),
             Target::Erased(index) => {
                 let old = self.stage.diff.as_ref()?.erased.get(index)?;
-                let Details { title, text, .. } = op_details(old.op());
+                let Details { title, text, .. } = op_details(old.op(), self.lister);
                 (
                     Details { title, text, kind: "erased by this pass".into(), ..Details::default() },
                     old.snapshot.index,
                     old.id,
                 )
             }
-            Target::Line(_) | Target::Dump(_) => return None,
+            Target::Line(_) | Target::Dump(_) | Target::More => return None,
         };
+        if let Target::Use(_, value) = target
+            && let (op, value) = (self.stage.ir().op(id), self.stage.ir().value(value))
+            && let Some(index) = op.operands().position(|operand| operand == value)
+            && op.operands().len() > 1
+            && !op.handovers_of(value).is_empty()
+        {
+            details.sections.insert(0, (format!("Following operand {index}"), self.lister.operand(op, index, value)));
+        }
         if let Some(diff) =
             self.stage.diff.as_ref().filter(|diff| details.op.is_some() && diff.change(id) == Change::Modified)
         {
             let mut changes =
-                list(diff.describe(&self.stage.snapshot, id).into_iter().map(|line| Entry::new("", line)));
+                self.lister.list(diff.describe(&self.stage.snapshot, id).into_iter(), |line| [Entry::new("", line)]);
             changes.extend(diff.origin(id).map(|old| Entry::new("was", brief_text(old.op(), 600))));
             details.sections.insert(0, ("Changed by this pass".into(), changes));
         }
@@ -240,7 +236,10 @@ impl Session {
                 let label = format!("{change} by {}", timeline.rows()[event.dump].pass);
                 Entry::new(label, format!("dump {}", event.dump + 1)).to(Target::Dump(event.dump))
             };
-            details.sections.extend(named([("History", list(timeline.history(dump, id).into_iter().map(event)))]));
+            details.sections.extend(named([(
+                "History",
+                self.lister.list(timeline.history(dump, id).into_iter().map(event), Some),
+            )]));
         }
         Some(details)
     }

@@ -4,9 +4,12 @@
 //! The page keeps a [`Bookmark`](super::link::Bookmark) and sends it with each [`Action`]. The session recomputes
 //! only what the bookmark's changes touch, and sends only that back.
 
+mod callers;
+mod carry;
 mod constant;
 mod details;
 mod listing;
+mod lists;
 mod overview;
 mod passes;
 mod replies;
@@ -14,6 +17,8 @@ pub mod requests;
 mod select;
 mod sharing;
 mod show;
+mod value_links;
+mod walk;
 
 pub use replies::*;
 pub use requests::{AnyRequest, Bulk, Request};
@@ -33,7 +38,15 @@ struct Search {
     current: usize,
     /// Whether a match has been selected since the query ran.
     has_stepped: bool,
+    /// Whether the query points at an op, which is then selected.
+    is_place: bool,
     extract_name: Option<String>,
+}
+
+impl Search {
+    fn index_of(&self, target: Option<Target>) -> Option<usize> {
+        self.order.binary_search(&target?.op()?).ok()
+    }
 }
 
 pub struct Session {
@@ -46,6 +59,14 @@ pub struct Session {
     selection: Option<Target>,
     /// The op that was last selected, with its dump.
     followed: Option<(usize, OpId)>,
+    /// The line of the source by which the selection was made.
+    line: Option<u32>,
+    /// How much the inspector lists.
+    lister: details::Lister,
+    walk: walk::Walk,
+    /// The list that was last asked for, if it takes a while to make.
+    listed: Option<(List, Vec<Entry>)>,
+    predecessor: Option<carry::Predecessor>,
     tally: passes::Tally,
 }
 
@@ -62,13 +83,35 @@ impl Session {
             Ok((program, stage))
         });
         let (program, stage) = opened.map_err(|error| format!("{error}."))?;
-        let (shown_dump, search, picture, selection, followed, tally) = Default::default();
-        Ok(Self { program, stage, shown_dump, search, picture, selection, followed, tally })
+        let (shown_dump, search, picture, selection, followed, line) = Default::default();
+        let (lister, walk, listed, predecessor, tally) = Default::default();
+        Ok(Self {
+            program,
+            stage,
+            shown_dump,
+            search,
+            picture,
+            selection,
+            followed,
+            line,
+            lister,
+            walk,
+            listed,
+            predecessor,
+            tally,
+        })
     }
 
     /// The scene of the last [`Shown`].
     pub fn scene(&self) -> Option<&Scene> {
         self.picture.as_ref().map(|(_, picture)| &picture.scene)
+    }
+
+    fn name(&self) -> String {
+        match self.program.sources() {
+            [only] => only.name().into(),
+            sources => format!("{} files", sources.len()),
+        }
     }
 
     fn function(&self) -> Option<Op<'_>> {

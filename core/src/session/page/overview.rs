@@ -1,30 +1,39 @@
-//! Lists that describe a whole file: its functions, problems, outline, census and matches.
+//! Lists that describe a whole file: its functions, outline and census.
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use super::details::brief_text;
-use super::{Entry, FileInfo, MAX_LISTED, Search, Target};
+use super::{Entry, FileInfo, Functions, Target};
 use crate::base::{EntityRef, clip};
 use crate::dialects::{Category, Trait};
-use crate::ir::{Ir, Op};
+use crate::ir::{Ir, Op, OpSet};
+use crate::session::Stage;
 use crate::views::symbol_path;
+
+/// Any others are listed when the user turns to the picker.
+const FIRST_FUNCTIONS: usize = 400;
 
 pub fn function_entry(op: Op<'_>) -> Entry {
     Entry { count: op.own_op_count(), ..Entry::new(clip(&symbol_path(op), 120), op.name()).to(Target::Function(op.id)) }
 }
 
-pub fn file_info(ir: &Ir, name: String, lines: RangeInclusive<u32>, dumps: usize) -> FileInfo {
-    let mut functions: Vec<_> = ir.functions().map(|op| (op.own_op_count(), op.id)).collect();
-    functions.sort_by_key(|&(size, _)| Reverse(size));
-    functions.truncate(MAX_LISTED);
-    functions.sort_by_key(|&(_, id)| id);
-    let problem = |problem: &crate::ir::Problem| {
-        let at = ir.source().position(problem.span.start);
-        Entry::new(format!("{}:{}", at.line, at.column), clip(&problem.message, 200)).to(Target::Line(at.line))
-    };
+/// The `limit` that have changed or else are largest.
+pub fn functions(stage: &Stage, limit: usize) -> Functions {
+    let (ir, changed) = (stage.ir(), stage.changed_scopes());
+    let mut all: Vec<_> =
+        ir.functions().map(|op| (Reverse((changed.contains(op.id), op.own_op_count())), op.id)).collect();
+    all.sort_unstable();
+    let listed = OpSet::of(ir, all.iter().take(limit).map(|&(_, id)| id));
+    Functions {
+        listed: listed.iter().map(|id| (function_entry(ir.op(id)), changed.contains(id))).collect(),
+        total: all.len(),
+    }
+}
+
+pub fn file_info(stage: &Stage, name: String, lines: RangeInclusive<u32>, dumps: usize) -> FileInfo {
+    let ir = stage.ir();
     FileInfo {
         name,
         ops: ir.ops().filter(|op| !op.is_implicit()).count(),
@@ -32,9 +41,8 @@ pub fn file_info(ir: &Ir, name: String, lines: RangeInclusive<u32>, dumps: usize
         last_line: *lines.end(),
         dumps,
         is_pair: false,
-        functions: functions.into_iter().map(|(_, id)| function_entry(ir.op(id))).collect(),
+        functions: functions(stage, FIRST_FUNCTIONS),
         problem_count: ir.problems().len(),
-        problems: with_remainder(ir.problems().iter().map(problem), ir.problems().len()),
         examples: examples(ir, dumps > 0),
     }
 }
@@ -78,10 +86,6 @@ fn examples(ir: &Ir, is_log: bool) -> Vec<Entry> {
     examples.into_iter().map(|(help, query)| Entry { query: query.clone(), ..Entry::new(query, help) }).collect()
 }
 
-fn with_remainder(entries: impl Iterator<Item = Entry>, total: usize) -> Vec<Entry> {
-    entries.take(MAX_LISTED).chain(Entry::more(total.saturating_sub(MAX_LISTED))).collect()
-}
-
 /// Modules, functions and globals whose name or kind holds `filter`, with the modules around them.
 pub fn outline(ir: &Ir, filter: &str) -> Vec<Entry> {
     let filter = filter.to_ascii_lowercase();
@@ -95,7 +99,7 @@ pub fn outline(ir: &Ir, filter: &str) -> Vec<Entry> {
     let fits = |op: &Op<'_>| {
         op.name().contains(&filter) || op.symbol().is_some_and(|name| name.to_ascii_lowercase().contains(&filter))
     };
-    let mut listed = crate::ir::OpSet::empty(ir);
+    let mut listed = OpSet::empty(ir);
     for op in ir.ops().filter(is_listed).filter(fits) {
         op.ancestors_and_self().filter(is_listed).all(|op| listed.insert(op.id));
     }
@@ -110,7 +114,7 @@ pub fn outline(ir: &Ir, filter: &str) -> Vec<Entry> {
             ..Entry::new(label, detail).to(target).at_depth(op.ancestors().filter(is_listed).count())
         }
     };
-    with_remainder(listed.iter().map(|id| entry(ir.op(id))), listed.len())
+    listed.iter().map(|id| entry(ir.op(id))).collect()
 }
 
 /// Op counts by dialect, and within each by name.
@@ -143,16 +147,5 @@ pub fn census(ir: &Ir, function: Option<Op<'_>>) -> Vec<Entry> {
             entries.push(Entry { count, query: within(named_query(op.name())), ..Entry::new(short, "").at_depth(1) });
         }
     }
-    let count = entries.len();
-    with_remainder(entries.into_iter(), count)
-}
-
-/// The page of matches that holds the current one.
-pub fn matches(ir: &Ir, search: &Search) -> Vec<Entry> {
-    let page = &search.order[search.current / MAX_LISTED * MAX_LISTED..];
-    let entry = |op: Op<'_>| {
-        Entry::new(brief_text(op, 90), format!("line {} in {}", op.position().line, symbol_path(op.scope())))
-            .to(Target::Op(op.id))
-    };
-    with_remainder(page.iter().map(|&id| entry(ir.op(id))), page.len())
+    entries
 }

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::diff::Change;
-use crate::analysis::query::QueryError;
-use crate::draw::NodeId;
+use crate::analysis::query::{Advice, QueryError};
+use crate::draw::{FlowId, NodeId};
 use crate::ir::{OpId, ValueId};
-use crate::session::link::Bookmark;
-use crate::views::Subject;
+use crate::session::link::{Bookmark, Origin};
+use crate::views::{Focus, Subject};
 
 macro_rules! messages {
     ($($item:item)*) => { $(#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)] $item)* };
@@ -17,6 +17,8 @@ messages! {
     #[derive(Copy)]
     pub enum Target {
         Op(OpId),
+        /// An op, reached by one of its operands.
+        Use(OpId, ValueId),
         Value(ValueId),
         /// An index into the diff's erased ops.
         Erased(usize),
@@ -24,6 +26,17 @@ messages! {
         Function(OpId),
         Line(u32),
         Dump(usize),
+        /// The rows that the inspector leaves out.
+        More,
+    }
+
+    /// Along the flow, or across it among what the last move chose from.
+    #[derive(Copy)]
+    pub enum Direction {
+        Upstream,
+        Downstream,
+        Previous,
+        Next,
     }
 
     #[derive(Copy)]
@@ -40,10 +53,13 @@ messages! {
         Select(Target),
         /// Selects, opens what hides it, and moves there.
         Reveal(Target),
+        Walk(Direction),
         /// Goes to the symbol that an op refers to.
         Follow(OpId),
         /// Under a focus, adds an op's neighbours.
         Grow(OpId),
+        /// A neighbourhood is that of the selection, and on leaving it its centre is selected.
+        Focus(Focus),
     }
 
     pub struct Shown {
@@ -52,19 +68,29 @@ messages! {
         /// If another IR is shown than before.
         pub file: Option<FileInfo>,
         pub function: Entry,
+        /// Each leads to a call on the way to the function.
+        pub callers: Vec<Entry>,
         pub has_highlights: bool,
         pub op_nodes: usize,
         /// Whether ops are grouped by location, if they can be.
         pub grouping: Option<bool>,
         pub matches: Option<MatchCount>,
         pub query_error: Option<QueryError>,
+        pub advice: Option<Advice>,
         /// Whether there is an earlier state of the function, so that what shows no change has none.
         pub is_compared: bool,
         pub selected_node: Option<NodeId>,
         /// The node to move to.
         pub revealed_node: Option<NodeId>,
-        /// For the source pane: that of the op to move to, or else of the selection; 0 if there is neither.
-        pub line: u32,
+        /// The centre of a neighbourhood.
+        pub centre_node: Option<NodeId>,
+        /// After an edit of the file, the node of the op that was in the middle of the screen.
+        pub anchor_node: Option<NodeId>,
+        /// The value that is selected, or by which the selected op was reached.
+        pub followed: Option<FlowId>,
+        /// For the source pane: the line to move to, and that of the selection; 0 for none.
+        pub revealed_line: u32,
+        pub selected_line: u32,
         pub details: Option<Details>,
     }
 
@@ -72,7 +98,7 @@ messages! {
     pub struct MatchCount {
         pub roots: usize,
         pub members: usize,
-        /// The one that was last selected.
+        /// The one that is selected.
         pub current: Option<usize>,
     }
 
@@ -86,11 +112,37 @@ messages! {
         pub dumps: usize,
         /// Whether it is two files, which can be swapped.
         pub is_pair: bool,
-        pub functions: Vec<Entry>,
+        /// The largest.
+        pub functions: Functions,
         pub problem_count: usize,
-        pub problems: Vec<Entry>,
         /// Queries that fit the file.
         pub examples: Vec<Entry>,
+    }
+
+    /// In text order, each with whether it has changed.
+    #[derive(Default)]
+    pub struct Functions {
+        pub listed: Vec<(Entry, bool)>,
+        pub total: usize,
+    }
+
+    pub enum List {
+        /// Modules, functions and globals.
+        Outline { filter: String },
+        /// Of the whole file, if of no function.
+        Census { function: Option<OpId> },
+        Matches,
+        Problems,
+    }
+
+    /// A part of a list.
+    #[derive(Default)]
+    pub struct Rows {
+        pub first: usize,
+        pub entries: Vec<Entry>,
+        pub total: usize,
+        /// The highest count in all of it.
+        pub largest: usize,
     }
 
     /// A row of any list or tree.
@@ -121,6 +173,8 @@ messages! {
 
     #[derive(Default)]
     pub struct Statistics {
+        /// Of the constant, fit for a file.
+        pub name: String,
         pub values: String,
         pub figures: Vec<(String, String)>,
         pub histogram: Vec<u32>,
@@ -144,7 +198,7 @@ messages! {
     }
 
     pub struct Packed {
-        pub ir: String,
+        pub origin: Origin,
         /// The function of a slice.
         pub function: Option<String>,
     }
@@ -182,23 +236,23 @@ messages! {
     }
 }
 
-/// Longer lists are for searching, not for reading.
-pub(super) const MAX_LISTED: usize = 400;
-
 impl From<Subject> for Target {
     fn from(subject: Subject) -> Self {
         match subject {
             Subject::Op(op) => Self::Op(op),
             Subject::Value(value) => Self::Value(value),
+            Subject::Use(op, value) => Self::Use(op, value),
             Subject::Erased(index) => Self::Erased(index),
         }
     }
 }
 
-impl MatchCount {
-    /// Which part of the matches [`ListMatches`](super::requests::ListMatches) lists.
-    pub fn page(self) -> usize {
-        self.current.unwrap_or(0) / MAX_LISTED
+impl Target {
+    pub fn op(self) -> Option<OpId> {
+        match self {
+            Self::Op(op) | Self::Use(op, _) | Self::Function(op) => Some(op),
+            _ => None,
+        }
     }
 }
 
@@ -207,9 +261,9 @@ impl Entry {
         Self { label: label.into(), detail: detail.into(), ..Self::default() }
     }
 
-    /// Stands for the entries that a list leaves out, if there are any.
+    /// Stands for the entries that the inspector leaves out, if there are any.
     pub fn more(count: usize) -> Option<Self> {
-        (count > 0).then(|| Self::new(format!("… {count} more"), ""))
+        (count > 0).then(|| Self::new(format!("… {count} more"), "").to(Target::More))
     }
 
     pub fn to(self, target: Target) -> Self {

@@ -67,22 +67,20 @@ requests! {
     /// New highlights are in the bulk.
     Show { bookmark: Bookmark, action: Action } -> Shown = |session, bulk| session.show(bookmark, action, bulk);
 
-    /// With the text before the cursor.
-    Complete { typed: String } -> Completion = |session, _| {
-        let start = Command::matcher_start(&typed).filter(|_| typed.contains(' ')).unwrap_or(0);
-        Ok(query::complete(&typed, start, session.stage.ir()))
+    /// The cursor is a byte of the text.
+    Complete { text: String, cursor: usize } -> Completion = |session, _| {
+        let typed = text.get(..cursor).ok_or("The cursor is outside the text.")?;
+        let start = Command::matcher_start(typed).filter(|_| typed.contains(' ')).unwrap_or(0);
+        Ok(query::complete(&text, cursor, start, session.stage.ir()))
     };
 
     ListLines { first: u32, count: u32 } -> Vec<Line>
         = |session, _| Ok(listing::lines(session.stage.ir(), first, count, session.answer()));
 
-    ListOutline { filter: String } -> Vec<Entry> = |session, _| Ok(overview::outline(session.stage.ir(), &filter));
+    ListRows { list: List, first: usize, count: usize } -> Rows = |session, _| Ok(session.list(list, first, count));
 
-    TakeCensus { whole_file: bool } -> Vec<Entry>
-        = |session, _| Ok(overview::census(session.stage.ir(), session.function().filter(|_| !whole_file)));
-
-    ListMatches {} -> Vec<Entry>
-        = |session, _| Ok(session.search.iter().flat_map(|it| overview::matches(session.stage.ir(), it)).collect());
+    /// All of them.
+    ListFunctions {} -> Functions = |session, _| Ok(overview::functions(&session.stage, usize::MAX));
 
     Extract { options: extract::Options } -> Extraction = |session, _| session.extract(options);
 

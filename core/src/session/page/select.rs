@@ -1,12 +1,12 @@
 //! What an action selects, and where it leads.
 
-use super::{Action, Session, Target};
-use crate::analysis::diff::{Change, Diff, Snapshot, Timeline};
+use super::details::Lister;
+use super::walk::Map;
+use super::{Action, Session, Target, callers};
 use crate::base::EntityRef;
 use crate::draw::NodeId;
 use crate::input::Position;
-use crate::ir::{Ir, Op, OpId, OpSet, Value};
-use crate::session::Stage;
+use crate::ir::{Ir, Op, OpId, Value};
 use crate::session::link::Bookmark;
 use crate::views::{Focus, Picture, Subject, find_op, function_key, op_key};
 
@@ -15,176 +15,204 @@ fn values_of(op: Op<'_>) -> impl Iterator<Item = Value<'_>> {
     op.results().chain(op.blocks().flat_map(|block| block.arguments())).chain(op.operands())
 }
 
-fn key(ir: &Ir, target: Target) -> String {
+pub fn key(ir: &Ir, target: Target) -> String {
     match target {
         Target::Op(id) | Target::Function(id) => op_key(ir.op(id)),
+        Target::Use(id, value) => {
+            format!("{}.{}", op_key(ir.op(id)), ir.op(id).operands().position(|it| it.id == value).unwrap_or(0))
+        }
         Target::Value(id) => {
             let holder = ir.value(id).context();
             format!("{}/{}", op_key(holder), values_of(holder).position(|value| value.id == id).unwrap_or(0))
         }
         Target::Erased(index) => format!("x{index}"),
-        Target::Line(_) | Target::Dump(_) => String::new(),
+        Target::Line(line) => format!("l{line}"),
+        Target::Dump(_) | Target::More => String::new(),
     }
 }
 
 fn find(ir: &Ir, key: &str) -> Option<Target> {
-    match (key.strip_prefix('x'), key.split_once('/')) {
-        (Some(index), _) => index.parse().ok().map(Target::Erased),
-        (_, Some((op, index))) => Some(Target::Value(values_of(find_op(ir, op)?).nth(index.parse().ok()?)?.id)),
+    if let Some((op, index)) = key.split_once('/') {
+        return Some(Target::Value(values_of(find_op(ir, op)?).nth(index.parse().ok()?)?.id));
+    } else if let Some((op, index)) = key.split_once('.') {
+        return find_op(ir, op).and_then(|op| Some(Target::Use(op.id, op.operand(index.parse().ok()?)?.id)));
+    }
+    match key.split_at_checked(1)? {
+        ("x", index) => index.parse().ok().map(Target::Erased),
+        ("l", line) => line.parse().ok().map(Target::Line),
         _ => Some(Target::Op(find_op(ir, key)?.id)),
     }
 }
 
 pub fn node(picture: &Picture, ir: &Ir, target: Target) -> Option<NodeId> {
+    let subject = match target {
+        Target::Op(id) => Subject::Op(id),
+        Target::Use(op, value) => Subject::Use(op, value),
+        Target::Value(id) => Subject::Value(id),
+        Target::Erased(index) => Subject::Erased(index),
+        _ => return None,
+    };
+    picture.node_of(ir, subject)
+}
+
+/// What a target means in this IR. The page may have sent an id of the one that it showed a moment ago.
+fn resolved(ir: &Ir, target: Target) -> Option<Target> {
     match target {
-        Target::Op(id) => picture.nodes_of(ir.op(id)).next(),
-        Target::Value(id) => match ir.value(id).defining_op() {
-            Some(op) => picture.nodes_of(op).next(),
-            None => picture.box_of(Subject::Value(id)),
-        },
-        Target::Erased(index) => picture.box_of(Subject::Erased(index)),
-        _ => None,
+        Target::Op(id) | Target::Function(id) => ir.try_op(id).map(|_| target),
+        Target::Use(id, value) => {
+            Some(if ir.try_op(id)?.operands().any(|it| it.id == value) { target } else { Target::Op(id) })
+        }
+        Target::Value(id) => (id.index() < ir.value_count()).then_some(target),
+        Target::Line(line) => ir.op_at(Position { line, column: 1 }).map(|op| Target::Op(op.id)),
+        Target::Erased(_) => Some(target),
+        Target::Dump(_) | Target::More => None,
     }
 }
 
-/// Rewrites a bookmark of one dump for another, following each op that it names. `followed` is the op that was
-/// last selected; it is found again after dumps that do not show it.
-pub fn carry_over(
-    bookmark: &mut Bookmark,
-    followed: Option<(usize, OpId)>,
-    timeline: &Timeline,
-    from: &Snapshot,
-    to: &Stage,
-) {
-    let no_changes = Diff::default();
-    let (to, diff) = (&to.snapshot, to.diff.as_ref().unwrap_or(&no_changes));
-    let follow = |(dump, op): (usize, OpId)| Some(to.ir.op(timeline.follow(dump, op, to.index)?));
-    let follow_key = |key: &String| match find_op(&from.ir, key) {
-        Some(op) => follow((from.index, op.id)).map(op_key),
-        None => Some(key.clone()),
-    };
-    let view = &mut bookmark.view;
-    view.toggled = view.toggled.iter().filter_map(follow_key).collect();
-    view.around = view.around.iter().filter_map(follow_key).collect();
-    let selected = followed.and_then(follow);
-    let erased = diff.erased.iter().position(|erased| Some((erased.snapshot.index, erased.id)) == followed);
-    bookmark.selection =
-        selected.map(op_key).or(erased.map(|index| key(&to.ir, Target::Erased(index)))).unwrap_or_default();
-
-    // With nothing selected, the point of a step is to see what the pass did.
-    let with_erasures = diff.erased.iter().filter_map(|old| {
-        Some(
-            diff.scopes
-                .iter()
-                .find(|(_, scope)| scope.snapshot.index == old.snapshot.index && scope.id == old.op().scope().id)?
-                .0,
-        )
-    });
-    let altered = diff.ops(Change::Inserted).chain(diff.ops(Change::Modified)).map(|id| to.ir.op(id).own_scope().id);
-    let changed = OpSet::of(&to.ir, altered.chain(with_erasures.take(100)));
-    let elsewhere = || {
-        to.ir
-            .functions()
-            .find(|op| changed.contains(op.id))
-            .filter(|_| erased.is_none() && !changed.contains(view.find_function(&to.ir).id))
-    };
-    if let Some(function) = selected.filter(|op| !op.is_scope()).map(Op::scope).or_else(elsewhere) {
-        view.function = function_key(function);
-    }
-    if bookmark.view.focus == Focus::Neighbourhood && bookmark.view.around.is_empty() {
-        bookmark.view.focus = Focus::Everything;
-    }
+/// The op that shows a target, or one near it.
+pub fn op_for(ir: &Ir, target: Target) -> Option<Op<'_>> {
+    let Target::Value(id) = target else { return target.op().map(|id| ir.op(id)) };
+    let value = ir.value(id);
+    Some(value.defining_op().or_else(|| value.defining_block()?.ops().next()).unwrap_or(value.context()))
 }
 
 impl Session {
-    /// Updates the selection and the function. Returns the op to bring into view.
-    pub(super) fn apply<'a>(&mut self, action: Action, bookmark: &mut Bookmark, ir: &'a Ir) -> Option<Op<'a>> {
-        let kept = find(ir, &bookmark.selection);
-        let op = |id: OpId| ir.try_op(id);
-        let (selection, goal) = match action {
-            Action::Keep | Action::Reveal(Target::Dump(_)) => (kept, None),
+    /// Updates the selection and the function. Returns what to bring into view.
+    pub(super) fn apply(&mut self, action: Action, bookmark: &mut Bookmark, ir: &Ir) -> Option<Target> {
+        let shown = bookmark.view.find_function(ir);
+        let kept = find(ir, &bookmark.selection).map(|target| match target {
+            Target::Op(id) if id == shown.id => Target::Function(id),
+            target => target,
+        });
+        let (mut selection, goal) = self.choose(action, kept, bookmark, ir);
+        let goal = goal.and_then(|goal| resolved(ir, goal));
+        if let Some(op) = goal.and_then(|goal| op_for(ir, goal)) {
+            let is_entered = op.is_scope() && !matches!(goal, Some(Target::Value(_)));
+            // One that is walked to, or that was selected, is a node of its module.
+            let is_node = op.scope() == shown && matches!(action, Action::Restore | Action::Walk(_) | Action::Focus(_));
+            let function = if is_entered && !is_node { op } else { op.scope() };
+            if function != shown {
+                let by = if let Action::Follow(id) = action {
+                    Some(id)
+                } else {
+                    kept.and_then(|kept| resolved(ir, kept)?.op())
+                };
+                callers::update(&mut bookmark.callers, shown, function, by.and_then(|id| ir.try_op(id)));
+                selection = selection.filter(|&target| action != Action::Run || Some(target) == goal);
+                if bookmark.view.focus == Focus::Neighbourhood {
+                    bookmark.view.focus = Focus::Everything;
+                    bookmark.view.around.clear();
+                }
+            }
+            bookmark.view.function = function_key(function);
+        }
+        self.select(selection, action, bookmark, ir);
+        goal
+    }
+
+    /// What is to be selected, and what to move to.
+    fn choose(
+        &mut self,
+        action: Action,
+        kept: Option<Target>,
+        bookmark: &mut Bookmark,
+        ir: &Ir,
+    ) -> (Option<Target>, Option<Target>) {
+        let moving_to = |target: Option<Target>| (target.or(kept), target);
+        match action {
+            Action::Keep | Action::Reveal(Target::Dump(_) | Target::More) => (kept, None),
             Action::Restore if kept.is_some() => (kept, kept),
-            Action::Restore | Action::Run => (kept, self.first_match(bookmark, ir, action == Action::Run)),
-            Action::Step(by) => {
-                let stepped = self.search.as_mut().filter(|search| !search.order.is_empty()).map(|search| {
-                    // The first step after a query selects the match that it has moved to.
-                    let by = if search.has_stepped || by < 0 { by } else { by - 1 };
-                    search.current =
-                        (search.current as i64 + i64::from(by)).rem_euclid(search.order.len() as i64) as usize;
-                    Target::Op(search.order[search.current])
-                });
-                (stepped.or(kept), stepped)
+            Action::Restore => (None, self.first_match(bookmark, kept, ir, false)),
+            Action::Run if self.search.as_ref().is_some_and(|search| search.is_place) => {
+                moving_to(self.first_match(bookmark, kept, ir, true))
             }
+            Action::Run => (kept, self.first_match(bookmark, kept, ir, true)),
+            Action::Step(by) => moving_to(self.step(by)),
             Action::Select(target) => (Some(target), None),
-            Action::Reveal(Target::Line(line)) => {
-                let found = ir.op_at(Position { line, column: 1 }).map(|op| Target::Op(op.id));
-                (found, found)
+            Action::Reveal(target) => moving_to(Some(target)),
+            Action::Walk(direction) => {
+                let call = bookmark.callers.last().and_then(|key| find_op(ir, key));
+                let map = self.picture.as_ref().map(|(_, picture)| Map { ir, picture, call });
+                let from = kept.and_then(|kept| resolved(ir, kept));
+                moving_to(from.zip(map).and_then(|(from, map)| self.walk.next(from, direction, &map)))
             }
-            Action::Reveal(target) => (Some(target), Some(target)),
             Action::Follow(id) => {
-                let referred = op(id).and_then(|op| {
+                let referred = ir.try_op(id).and_then(|op| {
                     op.symbol_references().find_map(|name| op.resolve(name)).or(Some(op).filter(|op| op.is_scope()))
                 });
-                let target = referred.map(|op| if op.is_scope() { Target::Function(op.id) } else { Target::Op(op.id) });
-                (target.map_or(kept, |target| Some(target).filter(|target| matches!(target, Target::Op(_)))), target)
+                moving_to(referred.map(|op| if op.is_scope() { Target::Function(op.id) } else { Target::Op(op.id) }))
             }
             Action::Grow(id) => {
-                bookmark.view.around.extend(op(id).map(op_key));
-                (Some(Target::Op(id)), None)
+                bookmark.view.around.extend(ir.try_op(id).map(op_key));
+                (kept.or(Some(Target::Op(id))), None)
             }
-        };
-        // The page may have sent an id of the IR that it showed a moment ago.
-        let exists = |target: &Target| match *target {
-            Target::Op(id) | Target::Function(id) => id.index() < ir.op_count(),
-            Target::Value(id) => id.index() < ir.value_count(),
-            _ => true,
-        };
-        self.selection = selection.filter(exists);
-        bookmark.selection = self.selection.map(|target| key(ir, target)).unwrap_or_default();
-        let selected_op = if let Some(Target::Op(id)) = self.selection { Some(id) } else { None };
+            Action::Focus(focus) => {
+                let (view, centre) = (&mut bookmark.view, kept.and_then(|kept| op_for(ir, resolved(ir, kept)?)));
+                let left = view.centre(ir).map(|op| Target::Op(op.id));
+                view.around = Vec::from_iter(centre.filter(|_| focus == Focus::Neighbourhood).map(op_key));
+                let is_possible = match focus {
+                    Focus::Everything => true,
+                    Focus::Matches => self.search.is_some(),
+                    Focus::Changes => self.stage.diff.is_some(),
+                    Focus::Neighbourhood => centre.is_some(),
+                };
+                view.focus = if is_possible { focus } else { Focus::Everything };
+                match (focus, left.or(kept)) {
+                    (Focus::Everything, None) => (None, self.first_match(bookmark, None, ir, false)),
+                    (Focus::Everything, target) => moving_to(target),
+                    (Focus::Neighbourhood, _) => moving_to(kept),
+                    _ => (kept, None),
+                }
+            }
+        }
+    }
+
+    fn select(&mut self, chosen: Option<Target>, action: Action, bookmark: &mut Bookmark, ir: &Ir) {
+        let selection = chosen.and_then(|target| resolved(ir, target));
+        // A line stays the selection's key, so that it is the one that is marked.
+        self.line = if let Some(Target::Line(line)) = chosen { Some(line) } else { None };
+        bookmark.selection =
+            self.line.map(Target::Line).or(selection).map(|target| key(ir, target)).unwrap_or_default();
+        if action == Action::Reveal(Target::More) {
+            self.lister = self.lister.with_more();
+        } else if selection != self.selection {
+            self.lister = Lister::default();
+        }
+        self.selection = selection;
+        let op = selection.filter(|target| !matches!(target, Target::Function(_))).and_then(Target::op);
         if let Some(search) = &mut self.search
-            && let Some(index) = selected_op.and_then(|id| search.order.binary_search(&id).ok())
+            && let Some(index) = search.index_of(selection)
         {
             search.current = index;
             search.has_stepped = true;
         }
-        if selected_op.is_some() || !matches!(action, Action::Reveal(Target::Dump(_))) {
-            self.followed = selected_op.map(|id| (self.stage.snapshot.index, id));
+        if op.is_some() || !matches!(action, Action::Reveal(Target::Dump(_))) {
+            self.followed = op.map(|id| (self.stage.snapshot.index, id));
         }
+    }
 
-        let (function, op) = match goal.filter(exists)? {
-            Target::Function(id) => (ir.op(id), None),
-            Target::Op(id) if ir.op(id).is_scope() => (ir.op(id), None),
-            Target::Op(id) => (ir.op(id).scope(), Some(ir.op(id))),
-            Target::Value(id) => {
-                let value = ir.value(id);
-                let near =
-                    value.defining_op().or_else(|| value.defining_block()?.ops().next()).unwrap_or(value.context());
-                (near.scope(), Some(near))
-            }
-            _ => return None,
-        };
-        if function != bookmark.view.find_function(ir) {
-            if bookmark.view.focus == Focus::Neighbourhood {
-                bookmark.view.focus = Focus::Everything;
-                bookmark.view.around.clear();
-            }
-            if action == Action::Run {
-                self.selection = None;
-                bookmark.selection.clear();
-            }
-        }
-        bookmark.view.function = function_key(function);
-        op
+    fn step(&mut self, by: i32) -> Option<Target> {
+        let search = self.search.as_mut().filter(|search| !search.order.is_empty())?;
+        // The first step after a query selects the match that it has moved to.
+        let by = if search.has_stepped || by < 0 { by } else { by - 1 };
+        search.current = (search.current as i64 + i64::from(by)).rem_euclid(search.order.len() as i64) as usize;
+        Some(Target::Op(search.order[search.current]))
     }
 
     /// The selected op if it is a match; else the first in the function that is shown; else the first of all.
-    fn first_match(&mut self, bookmark: &Bookmark, ir: &Ir, may_leave: bool) -> Option<Target> {
+    fn first_match(
+        &mut self,
+        bookmark: &Bookmark,
+        selected: Option<Target>,
+        ir: &Ir,
+        may_leave: bool,
+    ) -> Option<Target> {
         let search = self.search.as_mut()?;
         let function = bookmark.view.find_function(ir);
-        let selected = find_op(ir, &bookmark.selection).and_then(|op| search.order.binary_search(&op.id).ok());
-        let here = selected.or_else(|| search.order.iter().position(|&id| ir.op(id).scope() == function));
-        search.current = here.or((may_leave || bookmark.view.function.is_empty()).then_some(0))?;
-        search.order.get(search.current).map(|&id| Target::Op(id))
+        let may_leave = may_leave || bookmark.view.function.is_empty();
+        let is_here = |op: Op<'_>| op.scope() == function && (may_leave || !op.is_scope());
+        let here = search.index_of(selected).or_else(|| search.order.iter().position(|&id| is_here(ir.op(id))));
+        search.current = here.or(may_leave.then_some(0))?;
+        search.order.get(search.current).map(|&id: &OpId| Target::Op(id))
     }
 }

@@ -3,16 +3,15 @@
 use super::{Packed, Session, Sharing, Target};
 use crate::analysis::extract::{self, Extraction};
 use crate::ir::OpSet;
-use crate::session::{Answer, link};
+use crate::session::Answer;
+use crate::session::link::{self, Origin};
 
 impl Session {
     /// Of the query's result or, without one, of the selected op.
     pub(super) fn extract(&self, mut options: extract::Options) -> Result<Extraction, String> {
         let ir = self.stage.ir();
-        let selected = match self.selection {
-            Some(Target::Op(op)) => Some(Answer { roots: OpSet::of(ir, [op]), members: OpSet::of(ir, [op]) }),
-            _ => None,
-        };
+        let alone = |op| Answer { roots: OpSet::of(ir, [op]), members: OpSet::of(ir, [op]), advice: None };
+        let selected = self.selection.and_then(Target::op).map(alone);
         let answer = self.answer().or(selected.as_ref()).ok_or("Run a query or select an op first.")?;
         let is_free = |name: &String| ir.ops().all(|op| op.symbol().is_none_or(|own| own != *name));
         let free_name =
@@ -26,16 +25,16 @@ impl Session {
     /// `None` if it is too large for a link. Else `bytes` gets the text that is packed.
     pub(super) fn pack(&self, choice: Sharing, bytes: &mut Vec<u8>) -> Result<Option<Packed>, String> {
         let Sharing { only_slice, without_weights, with_locations } = choice;
-        let (text, function) = if only_slice {
-            let options =
-                extract::Options { without_weights, with_locations, only_unused_results: true, ..Default::default() };
-            let Extraction { text, function, .. } = self.extract(options)?;
-            (Some(text.into()), function)
-        } else {
-            (self.program.shared_text(without_weights), None)
-        };
-        let Some((ir, text)) = text.and_then(|text| Some((link::pack(&text)?, text))) else { return Ok(None) };
-        *bytes = text.into_owned().into();
-        Ok(Some(Packed { ir, function }))
+        if !only_slice {
+            let Some((origin, text)) = self.program.pack(self.name(), without_weights) else { return Ok(None) };
+            *bytes = text.into_owned().into();
+            return Ok(Some(Packed { origin, function: None }));
+        }
+        let options =
+            extract::Options { without_weights, with_locations, only_unused_results: true, ..Default::default() };
+        let Extraction { text, function, .. } = self.extract(options)?;
+        let origin = link::pack(&text).map(|ir| Origin::Packed { name: "slice.mlir".into(), ir, parts: String::new() });
+        *bytes = text.into();
+        Ok(origin.map(|origin| Packed { origin, function }))
     }
 }

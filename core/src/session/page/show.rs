@@ -1,17 +1,20 @@
 //! Brings the session up to a bookmark: its dump, its query, its picture.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
-use super::{Action, Bulk, FileInfo, MatchCount, Search, Session, Shown, Target, overview, select};
+use super::{Action, Bulk, FileInfo, MatchCount, Search, Session, Shown, Target, callers, carry, overview, select};
 use crate::analysis::diff::Timeline;
 use crate::analysis::query::{self, QueryError};
 use crate::ir::Op;
 use crate::session::link::Bookmark;
-use crate::views::{Focus, View, find_op, function_key, op_key};
+use crate::views::{Focus, View, find_op, function_key, op_key, split_function_key};
 
 impl Session {
     pub(super) fn show(&mut self, mut bookmark: Bookmark, action: Action, bulk: &mut Bulk) -> Result<Shown, String> {
+        let predecessor = self.predecessor.take().filter(|_| self.shown_dump.is_none());
         let file = self.load_dump(&mut bookmark, action)?;
+        let anchor = predecessor.and_then(|predecessor| self.take_over(predecessor, &mut bookmark));
         let snapshot = Rc::clone(&self.stage.snapshot);
         let ir = &snapshot.ir;
         let (is_new_answer, query_error) = self.run_query(&mut bookmark);
@@ -25,10 +28,16 @@ impl Session {
         {
             view.focus = Focus::Everything;
         }
-        let revealed = self.apply(action, &mut bookmark, ir);
+        // A link that the page wrote has the place of its function, and all that is open.
+        let is_complete = action == Action::Restore && !split_function_key(&view.function).1.is_empty();
+        if view.function.is_empty() && self.search.is_none() {
+            view.function = self.largest_change().map(function_key).unwrap_or_default();
+        }
+        let goal = self.apply(action, &mut bookmark, ir);
+        let goal_op = goal.and_then(|goal| select::op_for(ir, goal));
         let is_stale = is_new_answer && bookmark.view.focus == Focus::Matches;
         bulk.has_scene = self.lay_out(&mut bookmark.view, is_stale);
-        if let Some(op) = revealed {
+        if let Some(op) = goal_op.filter(|_| !is_complete) {
             bulk.has_scene |= self.uncover(op, &mut bookmark.view);
         }
         let Some((_, picture)) = &self.picture else { unreachable!("it has just been laid out") };
@@ -37,32 +46,43 @@ impl Session {
             bulk.bytes = self.stage.highlights(picture, self.answer()).into_bytes();
         }
         let function = bookmark.view.find_function(ir);
-        let selected_node = self.selection.and_then(|target| select::node(picture, ir, target));
-        let goes_to_selection = action != Action::Run && revealed.is_some() && selected_node.is_some();
-        let other_goal = revealed.filter(|_| !goes_to_selection);
+        let node = |target: Option<Target>| select::node(picture, ir, target?);
         let details = self.selection.and_then(|target| self.details(target));
+        let selected_line = self.line.or(details.as_ref().map(|details| details.line)).unwrap_or(0);
         Ok(Shown {
             file,
             function: overview::function_entry(function),
+            callers: callers::entries(&mut bookmark.callers, ir, function),
             has_highlights,
             op_nodes: if bulk.has_scene { picture.op_node_count() } else { 0 },
             grouping: picture.grouping,
             matches: self.search.as_ref().map(|search| MatchCount {
                 roots: search.order.len(),
                 members: search.answer.members.len(),
-                current: search.has_stepped.then_some(search.current),
+                current: search.index_of(self.selection),
             }),
             query_error,
+            advice: self.answer().and_then(|answer| answer.advice.clone()),
             is_compared: self.stage.diff.as_ref().is_some_and(|diff| !diff.is_unknown(function)),
-            selected_node,
-            revealed_node: match other_goal {
-                Some(op) => picture.nodes_of(op).next(),
-                None => selected_node.filter(|_| goes_to_selection),
+            selected_node: node(self.selection),
+            revealed_node: node(goal).or(node(goal_op.map(|op| Target::Op(op.id)))),
+            centre_node: node(bookmark.view.centre(ir).map(|op| Target::Op(op.id))),
+            anchor_node: node(anchor.map(Target::Op)),
+            followed: match self.selection {
+                Some(Target::Value(value) | Target::Use(_, value)) => Some(value.into()),
+                _ => None,
             },
-            line: other_goal.map(|op| op.position().line).or(details.as_ref().map(|it| it.line)).unwrap_or(0),
+            revealed_line: goal_op.filter(|_| goal != self.selection).map_or(selected_line, |op| op.position().line),
+            selected_line,
             details,
             bookmark,
         })
+    }
+
+    /// The largest of the functions that have changed.
+    fn largest_change(&self) -> Option<Op<'_>> {
+        let changed = self.stage.diff.as_ref().map(|_| self.stage.changed_scopes())?;
+        self.stage.ir().functions().filter(|op| changed.contains(op.id)).min_by_key(|op| Reverse(op.own_op_count()))
     }
 
     /// Returns a description of the IR if it is not the one that was last shown.
@@ -83,18 +103,16 @@ impl Session {
         if let Some(dump) = bookmark.dump {
             let stage = self.program.dump_with_changes(dump, bookmark.baseline).map_err(|error| error.to_string())?;
             if matches!(action, Action::Reveal(Target::Dump(_))) {
-                select::carry_over(bookmark, self.followed, &self.program.timeline, &self.stage.snapshot, &stage);
+                carry::to_dump(bookmark, self.followed, &self.program.timeline, &self.stage.snapshot, &stage);
             }
             lines = self.program.timeline.lines(dump);
             self.stage = stage;
         }
         self.shown_dump = wanted;
-        self.search = None;
-        self.picture = None;
+        (self.search, self.picture, self.listed, self.walk) = Default::default();
         let sources = self.program.sources();
-        let name = if let [only] = sources { only.name().into() } else { format!("{} files", sources.len()) };
         let is_pair = sources.len() == 2 && !sources.iter().any(|source| Timeline::is_log(source));
-        let file = overview::file_info(self.stage.ir(), name, lines, last.map_or(0, |last| last + 1));
+        let file = overview::file_info(&self.stage, self.name(), lines, last.map_or(0, |last| last + 1));
         Ok(Some(FileInfo { is_pair, ..file }))
     }
 
@@ -114,6 +132,7 @@ impl Session {
                     answer,
                     current: 0,
                     has_stepped: false,
+                    is_place: query.is_place(),
                     extract_name: query.extract,
                 });
                 (true, None)

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::control::received;
 use super::folding::Folding;
 use super::groups::Groups;
 use super::labels::Labels;
@@ -33,6 +34,8 @@ pub struct Builder<'a> {
     pub supplies: FxHashMap<(Option<NodeId>, ValueId), End>,
     pub exits: FxHashMap<(NodeId, ValueId), NodeId>,
     pub joined: FxHashSet<(End, NodeId)>,
+    /// The values that have a stub where they are defined.
+    pub sent_away: FxHashSet<ValueId>,
     toggled: FxHashSet<&'a str>,
     shown: Option<OpSet>,
     opens_regions: bool,
@@ -76,7 +79,7 @@ impl<'a> Builder<'a> {
             all
         };
         let expected = shown.map_or(function.subtree().len(), OpSet::len) * 5 / 4;
-        let (inputs, placed, outputs, block_nodes, supplies, exits, joined) = Default::default();
+        let (inputs, placed, outputs, block_nodes, supplies, exits, joined, sent_away) = Default::default();
         Self {
             graph: Graph::with_capacity(expected),
             groups: Groups::new(function, view.options.other_grouping, shown.is_some()),
@@ -95,6 +98,7 @@ impl<'a> Builder<'a> {
             supplies,
             exits,
             joined,
+            sent_away,
         }
     }
 
@@ -144,9 +148,14 @@ impl<'a> Builder<'a> {
     /// Arguments that only other blocks use are listed in the header: their edges are stubs anyway.
     pub fn block_frame(&mut self, block: Block<'a>, container: Option<NodeId>) -> NodeId {
         self.labels.start(if block.label().is_empty() { "entry" } else { block.label() });
-        let listed: Vec<_> =
-            block.arguments().filter(|&argument| !is_used_in(argument, block)).map(Value::name).collect();
-        for names in listed.chunks(NAMES_IN_ROW) {
+        let mut plain = Vec::new();
+        for argument in block.arguments().filter(|&argument| !is_used_in(argument, block)) {
+            match received(argument) {
+                Some(values) => _ = self.labels.row(&argument.name(), &values),
+                None => plain.push(argument.name()),
+            }
+        }
+        for names in plain.chunks(NAMES_IN_ROW) {
             self.labels.row("", &names.join(", "));
         }
         let frame = self.add_labelled(container, NodeKind::Frame);
@@ -176,7 +185,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn add_input(&mut self, value: Value<'a>, container: Option<NodeId>) -> NodeId {
-        let node = self.add_titled(container, NodeKind::Input, &value.name());
+        self.labels.start(&value.name());
+        if let Some(values) = received(value) {
+            self.labels.row("", values.trim_start());
+        }
+        let node = self.add_labelled(container, NodeKind::Input);
         self.set_subject(node, Subject::Value(value.id));
         self.inputs.insert(value.id, node);
         node
@@ -192,6 +205,7 @@ impl<'a> Builder<'a> {
             }
             let node = self.add_labelled(None, NodeKind::Output);
             self.stand_for(node, op, self.change(op));
+            self.set_subject(node, Subject::Use(op.id, value.id));
             self.outputs.push(Output { node, op, value });
         }
         self.op_nodes.set(op, first);

@@ -1,7 +1,7 @@
 //! Makes the edges of a view, with ports where they cross a container's border.
 
 use super::build::{Builder, Output};
-use crate::dialects::Words;
+use super::control::branch_labels;
 use crate::draw::{Edge, End, FlowId, NodeId, NodeKind, NodeLabel, Optional, Port, WireKind};
 use crate::ir::{Op, Value};
 use crate::views::Subject;
@@ -16,26 +16,23 @@ impl<'a> Builder<'a> {
             if self.graph.kind(node) == NodeKind::OpenStep {
                 self.feed_open_op(op, node);
             } else {
-                for value in op.operands() {
-                    self.feed(value, node, op);
-                }
+                self.feed_operands(op, node);
                 if op.subtree().len() > 1 && !op.is_scope() {
                     for value in op.captures() {
-                        self.feed(value, node, op);
+                        self.feed(value, End::free(node), op);
                     }
                 }
             }
             if self.graph.parent(node).is_some() && op.is_terminator() {
                 self.connect_branches(op);
-                self.connect_yields(op, node);
-                self.connect_carried(op, node);
+                self.connect_handovers(op, node);
             }
             if self.is_focused() {
                 self.add_hidden_users(op, node);
             }
         }
         for Output { node, value, op } in self.outputs.clone() {
-            self.feed(value, node, op);
+            self.feed(value, End::free(node), op);
         }
     }
 
@@ -52,7 +49,9 @@ impl<'a> Builder<'a> {
         let is_bundle = source == NodeKind::ClosedGroup;
         // A node that stands for many ops would get the same edge many times.
         let may_repeat = is_bundle || matches!(target, NodeKind::ClosedGroup | NodeKind::ClosedStep);
-        if may_repeat && ((to.port == Port::Free && !self.joined.insert((from, to.node))) || from.node == to.node) {
+        if may_repeat
+            && ((!matches!(to.port, Port::Through(_)) && !self.joined.insert((from, to.node))) || from.node == to.node)
+        {
             return;
         }
         let is_labelled = !is_bundle && !matches!(source, NodeKind::Entry | NodeKind::Stub) && target != NodeKind::Exit;
@@ -61,13 +60,35 @@ impl<'a> Builder<'a> {
         self.graph.add_edge(Edge { from, to, flow, label, kind: WireKind::Data });
     }
 
-    fn feed(&mut self, value: Value<'a>, node: NodeId, user: Op<'a>) {
-        let is_internal = self.graph.kind(node) == NodeKind::ClosedGroup
-            && value.defining_op().and_then(|op| self.op_nodes.get(op)) == Some(node);
+    fn feed(&mut self, value: Value<'a>, to: End, user: Op<'a>) {
+        let is_internal = self.graph.kind(to.node) == NodeKind::ClosedGroup
+            && value.defining_op().and_then(|op| self.op_nodes.get(op)) == Some(to.node);
         if !self.folding.is_folded(value) && !is_internal {
-            let from = self.supply(value, self.graph.parent(node), user);
-            self.join(from, End::free(node), value);
+            let from = self.supply(value, self.graph.parent(to.node), user);
+            self.join(from, to, value);
         }
+    }
+
+    /// They arrive in their order. What a terminator hands on runs straight through it.
+    fn feed_operands(&mut self, op: Op<'a>, node: NodeId) {
+        let (is_group, relayed) = (self.graph.kind(node) == NodeKind::ClosedGroup, self.relayed_count(op, node));
+        for (index, value) in op.operands().enumerate() {
+            let to = match index {
+                _ if is_group => End::free(node),
+                _ if relayed > 0 => End::above(node, index),
+                _ => End::numbered(node, index),
+            };
+            self.feed(value, to, op);
+        }
+    }
+
+    /// How many of its last operands the node of a terminator leads on, to results or to the next pass of a loop.
+    fn relayed_count(&self, op: Op<'a>, node: NodeId) -> usize {
+        let container = self.graph.parent(node);
+        if container.is_none() || self.graph.kind(node) != NodeKind::Step || self.is_frame(container) {
+            return 0;
+        }
+        op.yielded_results().count().max(op.carried_values().count()).min(op.operands().len())
     }
 
     /// The box of an argument, if it has one of its own.
@@ -84,11 +105,11 @@ impl<'a> Builder<'a> {
                 && let Some(input) = self.input_box(argument).filter(|&input| !self.is_frame(self.graph.parent(input)))
             {
                 is_wired[index] = true;
-                self.feed(value, input, op);
+                self.feed(value, End::free(input), op);
             }
         }
-        for (value, _) in op.operands().zip(is_wired).filter(|(_, is_wired)| !is_wired) {
-            self.feed(value, node, op);
+        for (index, value) in op.operands().enumerate().filter(|&(index, _)| !is_wired[index]) {
+            self.feed(value, End::numbered(node, index), op);
         }
     }
 
@@ -121,10 +142,23 @@ impl<'a> Builder<'a> {
                 End::numbered(entry, 0)
             }
             // Data edges between blocks would bury the branches.
-            _ => End::numbered(self.add_stub(container, value, home), 0),
+            _ => {
+                self.send_away(value, home, user);
+                End::numbered(self.add_stub(container, value, home), 0)
+            }
         };
         self.supplies.insert((container, value.id), end);
         end
+    }
+
+    /// Puts a stub below a value that is used far off, where it would otherwise look unused.
+    fn send_away(&mut self, value: Value<'a>, home: Option<NodeId>, user: Op<'a>) {
+        let is_box = |&home: &NodeId| !matches!(self.graph.kind(home), NodeKind::Frame | NodeKind::ClosedGroup);
+        if let Some(home) = home.filter(is_box).filter(|_| self.sent_away.insert(value.id)) {
+            let stub = self.add_stub(self.graph.parent(home), value, self.op_nodes.get(user));
+            let from = self.outlet(value, home);
+            self.join(from, End::free(stub), value);
+        }
     }
 
     /// Where a value leaves the node that defines it.
@@ -161,36 +195,36 @@ impl<'a> Builder<'a> {
         end
     }
 
-    fn connect_yields(&mut self, op: Op<'a>, node: NodeId) {
-        let owner = op.parent().and_then(|parent| self.op_nodes.get(parent));
-        let Some(owner) = owner.filter(|&owner| self.graph.kind(owner) == NodeKind::OpenStep) else { return };
-        if self.graph.kind(node) != NodeKind::Step || self.is_frame(self.graph.parent(node)) {
-            return;
+    /// Leads each operand of a terminator on to the result that it becomes. On its way it passes a stub that names the
+    /// argument of the loop that takes it.
+    fn connect_handovers(&mut self, op: Op<'a>, node: NodeId) {
+        let (count, owner) = (self.relayed_count(op, node), op.parent().and_then(|parent| self.op_nodes.get(parent)));
+        let Some(owner) = owner.filter(|_| count > 0) else { return };
+        let mut ends = Vec::from_iter((0..op.operands().len()).map(|index| End::numbered(node, index)));
+        let mut arguments = vec![None; ends.len()];
+        for (value, argument) in op.carried_values() {
+            let Some(input) = self.input_box(argument) else { continue };
+            let from_end = argument.defining_block().map_or(0, |block| block.arguments().len()) - argument.index();
+            arguments[ends.len() - from_end] = Some((argument, input));
+            // Nothing else would lead into this argument.
+            if argument.initial_operand().is_none() {
+                let stub = self.add_stub(self.graph.parent(input), value, Some(node));
+                self.join(End::numbered(stub, 0), End::free(input), value);
+            }
         }
-        for (index, (_, result)) in op.yielded_results().enumerate() {
-            let mut end = End::numbered(node, index);
+        for (end, taker) in ends.iter_mut().zip(arguments) {
+            let Some((argument, input)) = taker else { continue };
+            let stub = self.add_stub(self.graph.parent(node), argument, Some(input));
+            let (flow, label) = (FlowId::from(argument.id).into(), Optional::default());
+            self.graph.add_edge(Edge { from: *end, to: End::free(stub), flow, label, kind: WireKind::Data });
+            *end = End::numbered(stub, 0);
+        }
+        let first_yielded = ends.len() - op.yielded_results().count();
+        for (mut end, (_, result)) in ends.into_iter().skip(first_yielded).zip(op.yielded_results()) {
             while let Some(container) = self.graph.parent(end.node).filter(|_| end.node != owner) {
                 let exit = self.exit(result, container).0;
                 self.join(end, End::free(exit), result);
                 end = End::through(container, exit);
-            }
-        }
-    }
-
-    /// In a loop of two regions, values pass from one to the other. Both ends get a stub that names the other.
-    fn connect_carried(&mut self, op: Op<'a>, node: NodeId) {
-        if self.graph.kind(node) != NodeKind::Step || op.parent().is_none_or(|it| it.regions().nth(1).is_none()) {
-            return;
-        }
-        let gives_results = op.yielded_results().next().is_some();
-        for (value, argument) in op.carried_values() {
-            let Some(input) = self.input_box(argument) else { continue };
-            if argument.initial_operand().is_none() {
-                let stub = self.add_stub(self.graph.parent(input), value, Some(node));
-                self.join(End::numbered(stub, 0), End::free(input), value);
-            } else if !gives_results {
-                let stub = self.add_stub(self.graph.parent(node), argument, Some(input));
-                self.join(End::numbered(node, argument.index()), End::free(stub), argument);
             }
         }
     }
@@ -211,12 +245,9 @@ impl<'a> Builder<'a> {
 
     fn connect_branches(&mut self, op: Op<'a>) {
         let Some(&frame) = op.block().and_then(|block| self.block_nodes.get(&block.id)) else { return };
-        let mut conditions = op.ir.registry().words().list(Words::Conditions);
-        let is_conditional = op.successors().count() == 2 && conditions.any(|word| op.name().contains(word));
-        for (index, block) in op.successors().enumerate() {
+        for (index, (block, label)) in op.successors().zip(branch_labels(op)).enumerate() {
             let Some(&target) = self.block_nodes.get(&block.id) else { continue };
-            let label =
-                self.graph.texts.add_line(if is_conditional { ["true", "false"][index] } else { block.label() });
+            let label = self.graph.texts.add_line(&label);
             let (from, to, flow) = (End::numbered(frame, index), End::free(target), Optional::default());
             self.graph.add_edge(Edge { from, to, flow, label: label.into(), kind: WireKind::Branch });
         }

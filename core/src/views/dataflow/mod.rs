@@ -2,6 +2,7 @@
 
 mod build;
 mod connect;
+mod control;
 mod erased;
 mod folding;
 mod groups;
@@ -25,5 +26,5 @@ pub fn picture(function: Op<'_>, view: &View, shown: Option<&OpSet>, diff: Optio
         outputs.entry(output.value.id).or_default().push(output.node);
     }
     let scene = draw::lay_out(builder.graph, view.options.horizontal, &|flow| function.ir.value(flow.into()).name());
-    Picture { scene, op_nodes: builder.op_nodes, outputs, grouping }
+    Picture { scene, op_nodes: builder.op_nodes, inputs: builder.inputs, outputs, grouping }
 }

@@ -2,6 +2,7 @@
 //! worker little stack.
 
 use super::build::{Builder, is_used_in};
+use super::control::region_titles;
 use crate::dialects::{Category, Trait};
 use crate::draw::{NodeId, NodeKind, WireKind};
 use crate::ir::{Block, Op, Region};
@@ -27,12 +28,8 @@ struct RestOfBlock<'a> {
 
 fn regions(op: Op<'_>) -> Vec<Part<'_>> {
     let regions: Vec<_> = op.regions().filter(|region| region.blocks().next().is_some()).collect();
-    let title = |index: usize| match regions[index].keyword() {
-        "" if index == 0 && regions[1].keyword() == "else" => "then".into(),
-        "" => format!("region {index}"),
-        keyword => keyword.into(),
-    };
-    (0..regions.len()).map(|index| Part::Region(regions[index], (regions.len() > 1).then(|| title(index)))).collect()
+    let mut titles = if regions.len() > 1 { region_titles(op, &regions) } else { Vec::new() }.into_iter();
+    regions.into_iter().map(|region| Part::Region(region, titles.next())).collect()
 }
 
 fn blocks(region: Region<'_>) -> Vec<Part<'_>> {

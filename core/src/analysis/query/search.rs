@@ -1,0 +1,54 @@
+//! What people type into the page's bar: a query, an error line or a place, or plain words.
+
+use super::arguments::{Argument, Call};
+use super::blame::Blame;
+use super::{Command, Kind, Query, QueryError, parser, registry, shapes};
+use crate::input::split_diagnostic;
+
+/// A pasted error comes with a few lines that show its place.
+const MAX_ERROR_LINES: usize = 6;
+
+/// Parses a query with or without the leading `m`, an error line or a place, or plain words to search for.
+pub fn parse_search(text: &str) -> Result<Query, QueryError> {
+    let with = |kind| Ok(Query { kind, text: text.into(), extract: None });
+    if let Some(blame) = Blame::parse(text) {
+        return with(Kind::Blame(blame));
+    }
+    if let Some(start) = call_start(text) {
+        return parser::query(text, start);
+    }
+    let all_of = |matcher_for: fn(&str) -> &str| {
+        let words = text.split_whitespace().map(|word| call(matcher_for(word), vec![Argument::Text(word.into())]));
+        call("allOf", words.map(Argument::Call).collect())
+    };
+    let is_shape = |word: &str| shapes::split(word).is_some();
+    let loose = text.split_whitespace().any(is_shape).then(|| all_of(|_| "hasText"));
+    with(Kind::Words {
+        exact: all_of(|word| if shapes::split(word).is_some() { "hasShape" } else { "hasText" }),
+        loose,
+    })
+}
+
+fn call_start(text: &str) -> Option<usize> {
+    let start = Command::matcher_start(text).filter(|&start| start < text.len()).unwrap_or(0);
+    let rest = text[start..].trim_start();
+    let (name, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(rest.len()));
+    // `jit(train_step)` is a location's name, while `hasOpNam(` is a misspelt matcher.
+    let is_matcher_like =
+        name.contains(|c: char| c.is_ascii_uppercase()) || after.contains(['"', '\'']) || after.contains("()");
+    let is_call = after.trim_start().starts_with('(') && (registry::find(name).is_some() || is_matcher_like);
+    (start > 0 || is_call).then_some(start)
+}
+
+fn call(name: &str, arguments: Vec<Argument>) -> Call {
+    Call { matcher: registry::find(name).expect("it is registered"), arguments }
+}
+
+/// What pasted text asks for in the open file; `None` if it may be IR of its own.
+pub fn pasted_search(text: &str) -> Option<&str> {
+    let first = text.trim().lines().next()?;
+    let is_error = split_diagnostic(first).is_some() && !text.contains("IR Dump");
+    let is_ir = ["=", "{", "->"].iter().any(|sign| first.contains(sign)) && parser::query(first, 0).is_err();
+    let most_lines = if is_error { MAX_ERROR_LINES } else { usize::from(!is_ir) };
+    text.trim().lines().nth(most_lines).is_none().then_some(first)
+}
