@@ -16,9 +16,10 @@ CARGO_QUICK := --locked --no-default-features
 FOR_WASM := env -u RUSTFLAGS -u CARGO_ENCODED_RUSTFLAGS
 
 # A browser compiles each function on first use and takes long over large ones, so wasm-opt inlines only small ones.
-# DEBUG=1 keeps names and assertions.
+# Sorted by name, functions that are alike lie together and compress better. DEBUG=1 keeps names and assertions.
 WASM_PROFILE := $(if $(DEBUG),--dev,--profile web)
-WASM_OPT := $(if $(DEBUG),--debuginfo,-O2 --one-caller-inline-max-function-size=30 --strip-debug --strip-producers)
+WASM_OPT := $(if $(DEBUG),--debuginfo,-O2 --one-caller-inline-max-function-size=30 --reorder-functions-by-name \
+	--strip-debug --strip-producers)
 
 .PHONY: serve dist test lint conformance docs bench package web-tools browser
 
@@ -50,7 +51,7 @@ lint: node_modules
 
 # Checks against the reference tools.
 conformance: browser dist
-	tools/install.sh mlir jax
+	tools/install.sh mlir jax engines
 	cargo build --profile quick $(CARGO_QUICK)
 	tests/conformance/run.sh target/quick/mlirscope
 
@@ -61,7 +62,7 @@ docs: browser dist
 
 # The tables of docs/performance.md.
 bench: browser dist
-	tools/install.sh mlir jax iree netron time
+	tools/install.sh mlir jax engines iree netron time
 	cargo build --release $(CARGO_QUICK)
 	node tests/bench/run.mjs $(ONLY)
 

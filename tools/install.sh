@@ -61,6 +61,12 @@ for part; do
       require_node 20 "to drive the browser with Playwright"
       has chromium || has chromium-browser || has google-chrome || system_package chromium fonts-liberation
       ;;
+    engines)
+      has firefox || has firefox-esr || system_package firefox-esr
+      has geckodriver || rust_tool geckodriver --version 0.37.1
+      has WebKitWebDriver || system_package --no-install-recommends webkit2gtk-driver
+      has xvfb-run || system_package xvfb xauth
+      ;;
     mlir) [ -x /usr/lib/llvm-22/bin/mlir-query ] || system_package mlir-22-tools ;;
     jax) python_packages jax ;;
     iree) python_packages iree-base-compiler onnx ;;

@@ -13,7 +13,7 @@ export function launch() {
     .flatMap((name) => process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)))
     .find(existsSync);
   const args = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic',
-    '--no-first-run', '--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+    '--no-first-run', '--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost'];
   return chromium.launch({ executablePath, args });
 }
 

@@ -1,31 +1,19 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { get } from 'node:http';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { after, test } from 'node:test';
 import { deflateSync } from 'node:zlib';
 import { serve } from '../../tools/serve.mjs';
 import { ROOT } from './app.mjs';
-import { chain, follow, scenario, site } from './suite.mjs';
+import { chain, follow, scenario, share, site } from './suite.mjs';
 
 const EXAMPLES = path.join(ROOT, 'assets/examples');
 const open = await serve(EXAMPLES, { headers: { 'Access-Control-Allow-Origin': '*' } });
 const closed = await serve(EXAMPLES);
 const home = await serve(ROOT, { headers: { 'Access-Control-Allow-Origin': '*' } });
 after(() => [open, closed, home].forEach(({ server }) => server.close()));
-
-const share = async (app, ...choices) => {
-  await app.click('Share');
-  for (const choice of choices) await app.page.getByLabel(choice).check();
-  await app.click('Create link');
-  const url = app.page.url();
-  await app.page.keyboard.press('Escape');
-  return url;
-};
 
 scenario('a local file causes no request and puts no IR in the address', async (app) => {
   await app.open({ name: 'warm.mlir', text: chain(1) });
@@ -128,24 +116,4 @@ test('the links of every release open', async () => {
     assert.equal(await app.textOf('.inspector h2'), selected);
     await app.context.close();
   }
-});
-
-test('mlirscope view serves one file behind a token, and follows its changes', async (context) => {
-  const file = path.join(mkdtempSync(path.join(tmpdir(), 'mlirscope-')), 'a.mlir');
-  writeFileSync(file, chain(7));
-  const command = spawn(path.join(ROOT, 'target/debug/mlirscope'), ['view', file, '-c', 'step1', '--no-open', '--watch']);
-  context.after(() => command.kill());
-  const url = new URL(String(await once(command.stdout, 'data')).trim());
-  const status = async (address, headers) => (await once(get(address, { headers, agent: false }), 'response'))[0].resume().statusCode;
-  assert.equal(url.hostname, '127.0.0.1');
-  assert.equal(await status(`${url.origin}${url.pathname}file/a.mlir`), 200);
-  assert.equal(await status(`${url.origin}/file/a.mlir`), 404);
-  assert.equal(await status(url.href, { Host: `other.example:${url.port}` }), 403);
-  const app = await follow(url.href);
-  assert.equal(await app.textOf('.stepper'), '1 match');
-  const place = await app.find('step1');
-  await app.marked('graph-drawn', async () => writeFileSync(file, chain(9)));
-  assert.match(await app.textOf('.stepper'), /^2 matches/);
-  assert.deepEqual(await app.find('step1'), place);
-  assert.deepEqual(app.errors, []);
 });

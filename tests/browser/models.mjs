@@ -1,10 +1,12 @@
 // The page on real compiler output, in the folder that MLIRSCOPE_MODELS names. `make conformance` runs this.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { scenario } from './suite.mjs';
+import { wander } from './wander.mjs';
 
+const MAX_WALKED_BYTES = 5e6;
 const model = (name) => path.join(process.env.MLIRSCOPE_MODELS, name);
 
 for (const name of readdirSync(process.env.MLIRSCOPE_MODELS).filter((name) => name !== 'shlo-1m.mlir')) {
@@ -18,6 +20,13 @@ for (const name of readdirSync(process.env.MLIRSCOPE_MODELS).filter((name) => na
     assert.equal(await app.page.getByRole('button', { name: /^Problems/ }).count(), 0);
     assert.equal(await app.page.getByRole('alert').count(), 0);
   });
+}
+
+const isQuick = (name) => statSync(model(name)).size < MAX_WALKED_BYTES;
+for (const name of readdirSync(process.env.MLIRSCOPE_MODELS).filter(isQuick)) {
+  for (let walk = 1; walk <= Number(process.env.MLIRSCOPE_WALKS ?? 1); walk++) {
+    scenario(`a link shows where walk ${walk} through ${name} ends`, (app) => wander(app, [model(name)], walk * 1000 + statSync(model(name)).size % 1000));
+  }
 }
 
 for (const [name, op] of [['linalg-3k.mlir', 'linalg.batch_matmul'], ['linalg.mlirbc', 'linalg.generic']]) {

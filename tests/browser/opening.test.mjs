@@ -46,7 +46,7 @@ scenario('decodes any text, and words its messages', async (app) => {
   assert.ok((await app.texts()).includes('@"größe 層😀"'));
   await app.open({ name: 'b.mlir', text: Buffer.from(named('größe').replace('return', 'my.op %y ~'), 'latin1') });
   assert.ok((await app.texts()).includes('@"gr\ufffd\ufffde"'));
-  assert.match(await app.textOf('.problems'), /unexpected character "~"/);
+  assert.match(await app.textOf('.sidebar .entry'), /unexpected character "~"/);
   await app.offer({ name: 'c.mlir.gz', text: gzipSync(SMALL).fill(0, 30, 40) });
   assert.match(await app.textOf('.notice.error'), /gzip data is damaged: \w+ \w+/);
   await app.field.fill('hasOpNameLike("(a")');

@@ -67,10 +67,10 @@ scenario('the bar completes, and offers examples and history', async (app) => {
     const field = document.activeElement;
     document.execCommand('insertText', false, 'max');
     field.dispatchEvent(new KeyboardEvent('keydown', { key: 'Tab', bubbles: true }));
-    while (field.value.endsWith('max')) await new Promise(requestAnimationFrame);
+    while (!field.value.includes('pool')) await new Promise(requestAnimationFrame);
     return field.value;
   });
-  assert.equal(completed, 'hasOpName("tosa.max_pool2d"');
+  assert.equal(completed, 'hasOpName("tosa.max_pool2d")');
   await app.field.fill('');
   await app.page.getByRole('option', { name: /tosa.conv2d.*earlier/ }).waitFor();
 });
@@ -79,8 +79,59 @@ scenario('plain words search, and a place goes to its op', async (app) => {
   await app.example('network.mlir');
   assert.equal((await app.query('CONV2D block_w')).matches, 1);
   await app.query('network.mlir:13:12: error: oops');
-  await app.press('n');
   assert.equal(await app.textOf('.inspector h2'), 'tosa.tanh');
+});
+
+scenario('text that is nearly a query is one click from it', async (app) => {
+  await app.example('network.mlir');
+  for (const [typed, meant] of [['hasOpName("tanh")', 'hasOpName("tosa.tanh")'], ['!isUnused', 'not(isUnused())'], ['hasOpName(tosa.add)', 'hasOpName("tosa.add")']]) {
+    await app.field.fill(typed);
+    await app.field.press('Enter');
+    await app.settled();
+    assert.ok((await app.marked('query-drawn', () => app.click(meant))).matches > 0);
+    assert.equal(await app.field.inputValue(), meant);
+    assert.equal(await app.page.locator('.instead').count(), 0);
+  }
+});
+
+scenario('the bar types over the brackets that it has closed, counts what it leaves out, and keeps unrun text', async (app) => {
+  await app.example('network.mlir');
+  await app.query('conv2d');
+  await app.field.fill('hasLoca');
+  await app.page.getByRole('option', { name: /hasLocation/ }).click();
+  await app.page.locator('.signature').waitFor();
+  await app.page.keyboard.type('x")');
+  assert.equal(await app.field.inputValue(), 'hasLocation("x")');
+  await app.field.press('ArrowUp');
+  assert.equal(await app.field.inputValue(), 'conv2d');
+  await app.field.press('ArrowDown');
+  assert.equal(await app.field.inputValue(), 'hasLocation("x")');
+  await app.field.fill('s');
+  await app.page.getByText(/\d+ more; type on/).waitFor();
+});
+
+scenario('the depth field shows only what it will use', async (app) => {
+  await app.example('network.mlir');
+  await app.clickNode('tanh');
+  const depth = app.page.getByLabel('Depth');
+  for (const [typed, used] of [['0', '5'], ['-3', '3'], ['', '3'], ['12', '12'], ['1e', '1']]) {
+    await depth.fill('');
+    await depth.pressSequentially(typed);
+    await app.marked('query-drawn', () => app.click('What feeds this'));
+    assert.deepEqual([await depth.inputValue(), await app.field.inputValue()], [used, `traceBack(isOpAt(13, 12), ${used})`]);
+  }
+});
+
+scenario('a pasted word or error is searched for, and the model stays open', async (app) => {
+  await app.example('network.mlir');
+  const paste = (text) => app.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', text);
+    document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  }, text);
+  assert.equal((await app.marked('query-drawn', () => paste('tosa.conv2d'))).matches, 2);
+  await app.marked('query-drawn', () => paste("network.mlir:13:12: error: 'tosa.tanh' op is wrong\n  %0 = tosa.tanh\n       ^\n"));
+  assert.deepEqual([await app.textOf('header .file'), await app.textOf('.inspector h2')], ['network.mlir', 'tosa.tanh']);
 });
 
 scenario("a node's menu writes traces into the bar", async (app) => {

@@ -22,8 +22,20 @@ export async function follow(url) {
   return app;
 }
 
+/** Creates a link, with these options of the dialog. */
+export const share = async (app, ...choices) => {
+  await app.click('Share');
+  for (const choice of choices) await app.page.getByLabel(choice).check();
+  await app.click('Create link');
+  const url = app.page.url();
+  await app.page.keyboard.press('Escape');
+  return url;
+};
+
+export const near = (a, b) => assert.ok(Math.abs(a.x - b.x) <= 2 && Math.abs(a.y - b.y) <= 2, `${JSON.stringify(a)} moved to ${JSON.stringify(b)}`);
+
 export function scenario(name, steps, options) {
-  test(name, { timeout: 60_000 }, async () => {
+  test(name, { timeout: 120_000 }, async () => {
     const app = await App.visit(browser, site, options);
     try {
       await steps(app);

@@ -2,9 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { ROOT } from './app.mjs';
-import { chain, scenario } from './suite.mjs';
+import { chain, near, scenario } from './suite.mjs';
 
-const near = (a, b) => assert.ok(Math.abs(a.x - b.x) <= 2 && Math.abs(a.y - b.y) <= 2, `${JSON.stringify(a)} moved to ${JSON.stringify(b)}`);
 const option = async (app, label) => {
   await app.click('View options');
   await app.page.getByLabel(label).click();

@@ -24,6 +24,7 @@ check_line_cache() {
 check_models() {
   python3 "$here/sharing_validity.py" "$tool" "$1"/{tosa-vit,linalg,llvm-cfg}.mlir ${2:+--archive "$2"}
   MLIRSCOPE_DIFF_MODEL=$1/shlo-3k.mlir cargo test --locked -p mlirscope-core --test diff_properties
+  MLIRSCOPE_FILES=$1 cargo test --locked -p mlirscope-core --test following -- --ignored
   MLIRSCOPE_MODELS=$1 node --test "$here/../browser/models.mjs"
 }
 
@@ -31,6 +32,9 @@ check_models() {
 mkdir "$scratch/models" "$scratch/small"
 python3 "$here/../models/make.py" {shlo-300,shlo-3k,cnn,tosa-vit,linalg,linalg-3k,llvm-cfg}.mlir linalg.mlirbc passes-mlir-opt.log |
   while read -r model; do cp "$model" "$scratch/models"; done
+
+echo "== Firefox and WebKit"
+xvfb-run --auto-servernum node --test "$here/../browser/engines.mjs"
 
 echo "== Random programs"
 for seed in 1 2 3; do
