@@ -235,7 +235,10 @@ fn errors() {
     check_error("isZero", "`` Expected `(`, found the end of the query. Did you mean isZero()? isZero()");
     check_error("isZero(1)", "`1` isZero takes 0 arguments. isZero()");
     check_error("isZero() é", "`é` Expected the end of the query, found `é`.");
-    check_error("hasDialect('a)", "`'a)` This string is not closed. Did you mean hasDialect('a')? hasDialect(dialect: String)");
+    check_error(
+        "hasDialect('a)",
+        "`'a)` This string is not closed. Did you mean hasDialect('a')? hasDialect(dialect: String)",
+    );
     check_error("traceBack(isOne(), -1)", "`-1` `depth` cannot be negative. traceBack(root: Matcher, depth: Integer)");
     check_error("hasNumResults(08)", "`08` `08` is not an integer from 0 to 4294967295. hasNumResults(count: Integer)");
     check_error("not(true)", "`true` Expected a matcher for `matcher`, found `true`. not(matcher: Matcher)");

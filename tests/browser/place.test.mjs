@@ -95,10 +95,10 @@ scenario('a link to two large files names both, and takes them one by one', asyn
 
 scenario('the lowering target outlasts a switch of tabs, and is in a link with the panels', async (app) => {
   await app.example('toy-lowering.log');
-  await app.click('Lowering');
+  await app.click(/^Lowering/);
   await app.page.getByRole('checkbox', { name: /^llvm/ }).check();
   await app.page.getByLabel('Excepted ops').fill('toy.print');
-  for (const name of ['Census', 'Lowering', 'Diff as text']) await app.click(name);
+  for (const name of ['Census', /^Lowering/, 'Diff as text']) await app.click(name);
   for (const each of [app, await follow(await share(app))]) {
     assert.ok(await each.page.getByRole('checkbox', { name: /^llvm/ }).isChecked());
     assert.equal(await each.page.getByLabel('Excepted ops').inputValue(), 'toy.print');

@@ -227,7 +227,7 @@ for (const colorScheme of ['light', 'dark']) {
     for (const key of ['n', 's']) await app.press(key);
     await check('passes, source and inspector');
     await app.press(']');
-    for (const name of ['Lowering', 'Outline', 'Census', /^Matches/, 'Before and after', 'View options', 'Extract', 'Share', 'Help']) {
+    for (const name of [/^Lowering/, 'Outline', 'Census', /^Matches/, 'Before and after', 'View options', 'Extract', 'Share', 'Help']) {
       await app.click(name);
       await check(name);
       if (await app.page.locator('dialog').count()) await app.page.keyboard.press('Escape');

@@ -19,18 +19,26 @@ const MAX_LAYER_GAP: i32 = 64;
 const SLOPE: i32 = 9;
 /// The least room beside the edges that arrive at a node.
 const INLET_MARGIN: i32 = 5;
+/// Edges that are numbered end in a straight piece this long.
+const NUMBERED_LEAD: i32 = 14;
 /// More edges than this need the whole width of their node.
 const MAX_OFF_CENTRE: usize = 3;
 
 #[derive(Clone, Copy, Default)]
 struct Band {
     top: i32,
+    /// Where its nodes begin.
+    start: i32,
     bottom: i32,
 }
 
 pub fn route(layout: &mut Layout<'_>, level: &Level, tracks: &Tracks, layers: &Layers) {
-    let (bands, shift) = place_nodes(layout, level, tracks, layers);
     let inlets = inlets(level, tracks);
+    let mut leads = vec![0; level.layer_count() as usize];
+    for (id, _) in inlets.iter().filter(|(_, inlet)| inlet.is_crossed) {
+        leads[level.layers_of(id)[1] as usize] = NUMBERED_LEAD;
+    }
+    let (bands, shift) = place_nodes(layout, level, tracks, layers, &leads);
     // Nearly every label is on a first port, which therefore needs no hashing.
     let (mut has_first_label, mut has_label) = (table::<CellId, _>(level.cells.len(), false), FxHashSet::default());
     for (id, strand) in level.strands.iter().filter(|(_, strand)| strand.edge.kind != WireKind::Order) {
@@ -45,7 +53,7 @@ pub fn route(layout: &mut Layout<'_>, level: &Level, tracks: &Tracks, layers: &L
         add(start.x, bands[from.layer as usize].bottom);
         let mut passage = tracks.passages[id].iter();
         while let Some(cell) = if is_back { passage.next_back() } else { passage.next() } {
-            let Band { top, bottom } = bands[level.layer(cell) as usize];
+            let Band { top, bottom, .. } = bands[level.layer(cell) as usize];
             for y in if is_back { [bottom, top] } else { [top, bottom] } {
                 add(level.cells[cell].x + shift, y);
             }
@@ -74,11 +82,17 @@ pub fn route(layout: &mut Layout<'_>, level: &Level, tracks: &Tracks, layers: &L
 }
 
 /// Sizes the container and puts the nodes in it. Returns the layers' extents, and what is added to each cell's `x`.
-fn place_nodes(layout: &mut Layout<'_>, level: &Level, tracks: &Tracks, layers: &Layers) -> (Vec<Band>, i32) {
+fn place_nodes(
+    layout: &mut Layout<'_>,
+    level: &Level,
+    tracks: &Tracks,
+    layers: &Layers,
+    leads: &[i32],
+) -> (Vec<Band>, i32) {
     let frame = level.container.map(|container| layout.graph.nodes[container]);
     let (padding, label) = frame.map_or((0, 0), |frame| (PADDING, frame.label_height()));
     let (before_x, before_y) = if layout.is_horizontal { (label, 0) } else { (0, label) };
-    let (bands, end) = bands(level, tracks, layers, before_y + padding);
+    let (bands, end) = bands(level, tracks, layers, leads, before_y + padding);
     let left = level.cells.values().map(|cell| cell.x - cell.left).min().unwrap_or(0);
     let content_width = level.cells.values().map(|cell| cell.x + cell.right - left).max().unwrap_or(0);
     let least = frame.map_or(Rect::default(), |frame| frame.rect);
@@ -95,7 +109,7 @@ fn place_nodes(layout: &mut Layout<'_>, level: &Level, tracks: &Tracks, layers: 
         node.rect.y = match node.kind() {
             NodeKind::Entry => 0,
             NodeKind::Exit => height,
-            _ => bands[cell.layer as usize].top,
+            _ => bands[cell.layer as usize].start,
         };
     }
     (bands, shift)
@@ -116,10 +130,10 @@ fn extend(points: &mut Vec<Point>, first: usize, point: Point) {
     }
 }
 
-/// The extent of each layer along the flow, and where the last ends.
-fn bands(level: &Level, tracks: &Tracks, layers: &Layers, start: i32) -> (Vec<Band>, i32) {
+/// The extent of each layer along the flow, and where the last ends. `leads` has the room above its nodes.
+fn bands(level: &Level, tracks: &Tracks, layers: &Layers, leads: &[i32], start: i32) -> (Vec<Band>, i32) {
     let mut end = None;
-    let band = |cells: &[CellId]| {
+    let band = |(cells, &lead): (&[CellId], &i32)| {
         let (mut length, mut sideways) = (None, 0);
         for &cell in cells {
             let Cell { x, full_length, .. } = level.cells[cell];
@@ -132,10 +146,10 @@ fn bands(level: &Level, tracks: &Tracks, layers: &Layers, start: i32) -> (Vec<Ba
         // A layer of mere tracks and ports needs a gap only where they bend.
         let least = if length == Some(0) { sideways.min(MIN_LAYER_GAP) } else { MIN_LAYER_GAP };
         let top = end.map_or(start, |end| end + (least + sideways / SLOPE).min(MAX_LAYER_GAP));
-        end = length.map(|length| top + length).or(end);
-        Band { top, bottom: top + length.unwrap_or(0) }
+        end = length.map(|length| top + lead + length).or(end);
+        Band { top, start: top + lead, bottom: top + lead + length.unwrap_or(0) }
     };
-    let bands = layers.iter().map(band).collect();
+    let bands = layers.iter().zip(leads).map(band).collect();
     (bands, end.unwrap_or(start))
 }
 
