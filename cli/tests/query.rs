@@ -119,6 +119,16 @@ func.func @f(%w: tensor<i8>) -> tensor<i8> {
 }
 
 #[test]
+fn a_near_miss_gets_the_query_that_was_meant() {
+    let folder = Folder::with(&[]);
+    let run = |command: &str| folder.command(&["in.mlir", "-c", command]).output().unwrap();
+    let unknown_name = run("m hasOpName(\"absi\")");
+    assert!(unknown_name.status.success() && unknown_name.stdout.ends_with(b"0 matches.\n\n"));
+    assert!(String::from_utf8_lossy(&unknown_name.stderr).contains("Did you mean hasOpName(\"math.absi\")?"));
+    assert!(String::from_utf8_lossy(&run("m !isUnused").stdout).contains("Did you mean not(isUnused())?"));
+}
+
+#[test]
 fn json_has_a_line_for_each_answer() {
     let expected = r#"{"matches":[{"ops":[{"column":10,"line":2,"name":"arith.constant"}],"root":{"column":10,"line":2,"name":"arith.constant"}}],"count":1}
 {"column":1,"error":"Matcher not found: qqq","line":1,"signature":null}

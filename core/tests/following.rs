@@ -129,9 +129,39 @@ fn the_inspector_links_a_value_to_its_true_sources_and_uses() {
 }
 
 #[test]
+fn a_link_into_another_function_goes_by_the_calls_that_the_value_passes() {
+    let text = CALLS.replace("return %s", "%t = my.inner %s : f32\nreturn %t");
+    let mut page = Page::at_line(&text, 7);
+    let link = page.section("Operands").last().unwrap().clone();
+    assert_eq!(link.detail, "line 15 in @same, as %t, by the call on line 5");
+    page.shown.bookmark.callers = link.callers.unwrap();
+    page.act(Action::Reveal(link.target.unwrap()));
+    assert_eq!(page.callers(), ["@main", "@swap"]);
+    assert_eq!(walk(&mut page, &[Up; 5]), "%s 11 %q 5 2");
+}
+
+#[test]
 fn a_value_that_recursion_hands_round_has_ends() {
     let text = "func.func @f(%x: f32) -> f32 {\n%y = call @f(%x) : (f32) -> f32\nmy.use %y\nreturn %x : f32\n}";
-    assert_eq!(Page::at_line(text, 1).rows("Arguments").last().unwrap(), "⇢ my.use line 3, as %y");
+    assert_eq!(
+        Page::at_line(text, 1).rows("Arguments").last().unwrap(),
+        "⇢ my.use line 3, as %y, by the call on line 2"
+    );
+}
+
+#[test]
+fn an_op_that_uses_a_value_and_also_hands_it_on_is_a_user() {
+    let text = "func.func @f(%c: i1) {\ncf.br ^a(%c : i1)\n^a(%d: i1):\ncf.cond_br %d, ^b(%d : i1), ^a(%d : i1)\n^b(%e: i1):\nreturn\n}";
+    assert_eq!(Page::at_line(text, 1).rows("Arguments").last().unwrap(), "⇢ cf.cond_br line 4, as %d");
+}
+
+#[test]
+fn a_search_that_stops_short_says_so() {
+    let calls: String = (0..3000).map(|i| format!("%v{} = call @same(%v{i}) : (f32) -> f32\n", i + 1)).collect();
+    let text = format!(
+        "func.func @same(%s: f32) -> f32 {{\nreturn %s : f32\n}}\nfunc.func @f(%v0: f32) {{\n{calls}my.end %v3000\n}}"
+    );
+    assert!(Page::at_line(&text, 3005).rows("Operands").last().unwrap().ends_with("follow it further from there"));
 }
 
 #[test]
@@ -157,11 +187,16 @@ fn traced(ir: &Ir, matcher: &str, root: Op<'_>) -> mlirscope_core::ir::OpSet {
 
 /// Both directions of a handover agree, and a trace holds all that the inspector links to.
 fn check_one_notion_of_flow(ir: &Ir) -> usize {
-    let all: Vec<_> = ir.ops().flat_map(|op| op.operands().flat_map(move |value| op.handovers_of(value))).collect();
+    let all: Vec<_> =
+        ir.ops().flat_map(|op| op.operands().flat_map(move |value| op.handovers_of(value, None))).collect();
     let values = ir.ops().flat_map(|op| op.results().chain(op.blocks().flat_map(|block| block.arguments())));
-    assert!(values.flat_map(Value::givers).all(|giver| giver.op.handovers_of(giver.from).contains(&giver)));
+    assert!(
+        values
+            .flat_map(|value| value.givers(None))
+            .all(|giver| giver.op.handovers_of(giver.from, None).contains(&giver))
+    );
     for handover in &all {
-        assert!(handover.to.givers().contains(handover), "{}", handover.op.text());
+        assert!(handover.to.givers(None).contains(handover), "{}", handover.op.text());
         let types = [handover.from, handover.to].map(Value::exact_type);
         let takes_elements = handover.op.regions().next().is_some() || handover.op.dialect() != "func";
         assert!(takes_elements || types.contains(&None) || types[0] == types[1], "{}", handover.op.text());
@@ -169,10 +204,10 @@ fn check_one_notion_of_flow(ir: &Ir) -> usize {
     let step = ir.op_count() / 150 + 1;
     for op in ir.ops().filter(|op| !op.is_implicit()).step_by(step) {
         let (back, forward) = (traced(ir, "traceBack", op), traced(ir, "traceForward", op));
-        for source in op.operands().flat_map(Value::true_sources).filter_map(Value::defining_op) {
+        for source in op.operands().flat_map(Value::true_sources).filter_map(|(source, _)| source.defining_op()) {
             assert!(source == op || back.contains(source.id), "{} is made by {}", op.text(), source.text());
         }
-        for (user, _) in op.results().flat_map(Value::true_uses) {
+        for (user, ..) in op.results().flat_map(Value::true_uses) {
             assert!(user == op || forward.contains(user.id), "{} is used by {}", op.text(), user.text());
         }
     }

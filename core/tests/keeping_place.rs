@@ -98,6 +98,25 @@ fn the_view_follows_its_ops_through_an_edit_and_through_a_half_written_file() {
 }
 
 #[test]
+fn a_bookmark_from_before_edits_follows_its_ops_or_says_that_it_cannot() {
+    let mut page = Page::at_line(&chain("", 20), 15);
+    let earlier = page.run("15:8").bookmark.clone();
+    page.act(Action::Reveal(Target::Line(20)));
+    for text in [chain("my.new\n", 20), chain("my.new\n", 5), chain("my.new\nmy.newer\n", 20)] {
+        let mut session = open(&text);
+        session.succeed(&page.session, &page.shown.bookmark, None);
+        page = Page { shown: show(&mut session, page.shown.bookmark, Action::Keep), session };
+    }
+    let back = show(&mut page.session, earlier.clone(), Action::Restore);
+    assert_eq!(
+        (&*back.details.unwrap().title, &*back.bookmark.query, back.is_outdated),
+        ("my.step13", "isOpAt(17, 8)", false)
+    );
+    assert!(show(&mut open(&chain("my.new\n", 20)), earlier.clone(), Action::Restore).is_outdated);
+    assert!(!show(&mut open(&chain("", 20)), earlier, Action::Restore).is_outdated);
+}
+
+#[test]
 fn no_list_has_a_last_row_before_its_end() {
     let functions: String = (0..1000).map(|i| format!("func.func @f{i}() {{\nmy.op{i}\n%x = ?\n}}\n")).collect();
     let mut page = Page::new(open(&functions));

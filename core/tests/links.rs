@@ -25,6 +25,7 @@ fn a_link_keeps_the_whole_bookmark_and_the_panels() {
         callers: vec!["20:5".into(), "31:9".into()],
         dump: Some(4),
         baseline: Some(0),
+        edition: None,
     };
     let panels = Panels {
         side: Some(Panel::Lowering),

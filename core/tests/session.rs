@@ -29,6 +29,7 @@ fn a_bookmark_that_does_not_fit_the_file_shows_the_default() {
         dump: Some(99),
         baseline: Some(99),
         callers: vec!["5:1".into()],
+        edition: None,
     };
     let shown = show(&mut open(include_str!("../../assets/examples/branches.mlir")), bookmark, Action::Restore);
     assert_eq!((&*shown.function.label, shown.details, shown.query_error.is_some()), ("@collatz", None, true));

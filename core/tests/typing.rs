@@ -34,8 +34,12 @@ fn an_error_line_selects_its_op() {
         ("/home/me/model (1).mlir:3:8: error: something", 3, false),
         ("<stdin>:3:8: note: see current operation: %1 = \"my.mul\"(%0) : (f32) -> f32", 3, false),
         ("copy.mlir:3:8: error: 'my.mul' op is wrong", 3, false),
+        ("copy.mlir:3:8: error: no good", 3, true),
         ("model.py:7:3: error: shapes differ", 2, false),
         ("/home/me/src/model.py:7:3: error: 'my.mul' op is wrong", 3, false),
+        ("model.py:70: error: odd", 7, false),
+        ("model.py:70:0: error: odd", 7, false),
+        ("  File \"/home/me/model.py\", line 70, in forward", 7, false),
         ("model.py:70:31: warning: odd", 7, false),
         ("loc(\"a/b\"): error: no good", 6, false),
         ("loc(callsite(\"lib.py\":1:2 at \"src/model.py\":7:3)): error: no good", 3, false),
@@ -82,6 +86,7 @@ fn a_shape_matches_as_it_is_drawn_and_as_a_whole() {
         ("hasText(\"4x32\")", &[1, 3, 4, 5, 6]),
         ("hasShape(\"2×4×32\")", &[3]),
         ("3x32", &[]),
+        ("hasShape(\"4x32xf3\")", &[]),
     ] {
         assert_eq!(search(&ir, text), (lines.to_vec(), String::new()), "{text}");
     }
@@ -107,6 +112,13 @@ fn text_that_is_nearly_a_query_gets_the_query() {
         ("hasUser(hasOpName('arith.add'))", "hasUser(hasOpName(\"arith.addf\"))"),
         ("hasDialect(\"Arith\")", "hasDialect(\"arith\")"),
         ("hasOpAttrName(\"fast_math\")", "hasOpAttrName(\"fastmath\")"),
+        ("arith.adddf", "hasOpName(\"arith.addf\")"),
+        ("hasOpName \"a.b\"", "hasOpName(\"a.b\")"),
+        ("hasOpName(\"arith.*\")", "hasOpNameLike(\"arith.*\")"),
+        (
+            "anyOf(hasOpName(\"addf\"), hasOpName(\"fill\"))",
+            "anyOf(hasOpName(\"arith.addf\"), hasOpName(\"linalg.fill\"))",
+        ),
         ("hasLocation(\"layer\")", "hasText(\"layer\")"),
     ] {
         let instead =
@@ -169,6 +181,8 @@ fn pasted_text_is_a_search_unless_it_may_be_ir() {
         ("%12", Some("%12")),
         ("hasAttr(\"x\", \"a = b\")", Some("hasAttr(\"x\", \"a = b\")")),
         (&format!("{error}\n  %0 = a.b\n       ^"), Some(error)),
+        (&format!("{error}\n{}", "a.mlir:1:1: note: called from\n  %1 = call @f()\n  ^\n".repeat(5)), Some(error)),
+        (&format!("{error}\nmodule {{\n  %0 = a.b\n}}"), None),
         ("%0 = a.b : f32", None),
         ("module {}", None),
         ("my.a\nmy.b", None),

@@ -57,6 +57,15 @@ for (const [name, leave] of [
   });
 }
 
+scenario('after Reload, a file whose lines have moved is pointed out', async (app) => {
+  await app.open(MODEL);
+  await app.query('40:3');
+  await app.page.reload();
+  await app.page.getByText('Open secret.mlir again').waitFor();
+  await app.open({ ...MODEL, text: `// New\n${MODEL.text}` });
+  assert.match(await app.textOf('.notice.error'), /has changed since this view/);
+});
+
 scenario('after Reload an example just reopens, and another file starts afresh', async (app) => {
   await app.click(/^Loops with regions/);
   await app.query('arith.cmpf');
@@ -68,6 +77,18 @@ scenario('after Reload an example just reopens, and another file starts afresh',
   await app.page.getByText('Open secret.mlir again').waitFor();
   await app.example('network.mlir');
   assert.equal(await app.field.inputValue(), '');
+});
+
+scenario('Back and Forward in quick succession end on the right file', async (app) => {
+  await app.open({ name: 'large.mlir', text: chain(100_000) });
+  await app.open(MODEL);
+  await app.query('%150');
+  const url = app.page.url();
+  await app.evaluate(async () => {
+    for (const by of [-2, 2]) await new Promise((resolve) => { addEventListener('popstate', resolve, { once: true }); history.go(by); });
+  });
+  await app.settled();
+  assert.deepEqual([await app.textOf('header .file'), await app.textOf('.stepper'), app.page.url()], ['secret.mlir', '2 matches', url]);
 });
 
 const version = (name, op, filler = '') => ({ name, text: `func.func @large() {\nmy.a\nmy.b\nmy.c ${filler}\n}\nfunc.func @small() {\n${op}\n}\n` });
@@ -183,6 +204,10 @@ test('mlirscope view --watch follows the ops of its file, and says when that or 
   near(place, await app.find('middle'));
   await share(app);
   await rewrite(5);
+  assert.doesNotMatch(app.page.url(), /ir=/, 'the link was to the version before');
+  await app.page.goBack();
+  await app.settled();
+  assert.deepEqual([await app.textOf('.inspector h2'), await app.field.inputValue()], ['my.middle', 'traceBack(isOpAt(106, 10), 1)']);
   await app.example('network.mlir');
   await app.marked('graph-drawn', () => app.page.goBack());
   await rewrite(6);

@@ -114,7 +114,7 @@ scenario('the depth field shows only what it will use', async (app) => {
   await app.example('network.mlir');
   await app.clickNode('tanh');
   const depth = app.page.getByLabel('Depth');
-  for (const [typed, used] of [['0', '5'], ['-3', '3'], ['', '3'], ['12', '12'], ['1e', '1']]) {
+  for (const [typed, used] of [['0', '5'], ['-3', '5'], ['2.5', '2'], ['', '2'], ['12', '12'], ['1e', '1']]) {
     await depth.fill('');
     await depth.pressSequentially(typed);
     await app.marked('query-drawn', () => app.click('What feeds this'));

@@ -22,6 +22,10 @@ impl Highlights {
         Self(vec![Highlight::Dimmed as u8; node_count])
     }
 
+    pub fn undimmed(self) -> Self {
+        Self(self.0.into_iter().map(|byte| byte.max(Highlight::Related as u8)).collect())
+    }
+
     pub fn from_bytes(bytes: Vec<u8>) -> Self {
         Self(bytes)
     }

@@ -101,6 +101,11 @@ impl Source {
         &self.diagnostics
     }
 
+    /// Where each line starts in the text.
+    pub fn line_starts(&self) -> &[u32] {
+        &self.line_starts
+    }
+
     pub fn line_count(&self) -> u32 {
         self.line_starts.len() as u32
     }

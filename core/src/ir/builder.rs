@@ -52,7 +52,7 @@ impl Builder {
             chunks: Vec::new(),
             problems: Vec::new(),
             users: Default::default(),
-            givers: Default::default(),
+            handovers: Default::default(),
             calls: Default::default(),
             symbols: Default::default(),
         };
@@ -71,9 +71,9 @@ impl Builder {
 
     pub fn finish(self, mut problems: Vec<Problem>) -> Ir {
         let mut ir = self.ir;
-        ir.successors.sort_by_key(|&(op, _)| op);
+        ir.successors.sort_by_cached_key(|&(op, _)| op);
         ir.bindings.sort_unstable();
-        problems.sort_by_key(|problem| problem.span);
+        problems.sort_by_cached_key(|problem| problem.span);
         ir.problems = problems;
         if cfg!(debug_assertions) {
             invariants::check(&ir);

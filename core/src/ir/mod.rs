@@ -46,7 +46,7 @@ pub(crate) use cfg::Cfg;
 pub use chunk::{Aliases, Chunk, Resource};
 use cranelift_entity::PrimaryMap;
 pub use handles::{Block, Op, Region, Value};
-pub use handovers::Handover;
+pub use handovers::{Handover, Route};
 pub(crate) use map::OpMap;
 pub use op::NamedAttribute;
 pub use set::OpSet;
@@ -88,7 +88,7 @@ pub struct Ir {
     chunks: Vec<Chunk>,
     problems: Vec<Problem>,
     users: OnceCell<Adjacency<ValueId, OpId>>,
-    givers: OnceCell<handovers::Givers>,
+    handovers: OnceCell<handovers::Handovers>,
     calls: OnceCell<Calls>,
     symbols: OnceCell<symbols::SymbolTables>,
 }

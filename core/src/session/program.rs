@@ -1,8 +1,11 @@
 //! What is open: one file, a pass log, or several files that are states of one program.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::{error, fmt};
+
+use rustc_hash::FxBuildHasher;
 
 use super::Stage;
 use super::link::{self, Origin, Part};
@@ -41,6 +44,7 @@ pub struct Program {
     sources: Vec<Rc<Source>>,
     /// A file that is no log is one dump.
     pub timeline: Timeline,
+    edition: u32,
 }
 
 impl Program {
@@ -70,11 +74,17 @@ impl Program {
 
     fn new(parser: Parser, sources: Vec<Rc<Source>>) -> Self {
         assert!(!sources.is_empty(), "a program has a file");
-        Self { timeline: Timeline::new(&sources, parser.clone()), parser, sources }
+        let edition = FxBuildHasher.hash_one(Vec::from_iter(sources.iter().map(|source| source.line_starts()))) as u32;
+        Self { timeline: Timeline::new(&sources, parser.clone()), parser, sources, edition }
     }
 
     pub fn sources(&self) -> &[Rc<Source>] {
         &self.sources
+    }
+
+    /// Tells versions of the files apart as far as their places may differ.
+    pub fn edition(&self) -> u32 {
+        self.edition
     }
 
     pub fn dump_count(&self) -> usize {

@@ -163,6 +163,20 @@ impl Camera {
         self.origin = [0, 1].map(|axis| self.origin[axis] + by[axis] / scales[axis]);
     }
 
+    /// Makes sure that the `start` of something is well on screen, with some of what follows.
+    pub fn show_start(&mut self, start: Rect, whole: Rect) {
+        const AROUND: i32 = 120;
+        let wanted = Rect {
+            y: start.y,
+            height: (start.height + 2 * AROUND).min(whole.bottom() - start.y),
+            ..start.grown(AROUND)
+        };
+        if self.move_needed(wanted)[0] != 0.0 {
+            self.origin[0] = f64::from(start.centre().x) - self.middle()[0] / self.scales()[0];
+        }
+        self.include(Rect { height: wanted.height, ..start });
+    }
+
     /// Puts `rect` in the middle, unless it is legibly on screen already.
     pub fn reveal(&mut self, rect: Rect) {
         if self.move_needed(rect) != [0.0; 2] || !self.is_legible() {

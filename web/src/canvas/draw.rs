@@ -22,12 +22,14 @@ impl Board {
         if let Some(start) = self.due.start.take() {
             self.camera.start_at(start);
         }
-        let (goal, kept) = (self.due.goal.take(), self.due.opened.take().or(in_sight));
+        let (goal, opened) = (self.due.goal.take(), self.due.opened.take());
         if let Some(spot) = self.due.spot.take() {
             self.camera.return_to(spot);
         } else if let Some(goal) = self.focal_rect(goal) {
             self.camera.reveal(goal);
-        } else if let Some(kept) = self.focal_rect(kept) {
+        } else if let Some((start, whole)) = self.focal_rect(opened).zip(self.node(opened).map(|node| node.rect)) {
+            self.camera.show_start(start, whole);
+        } else if let Some(kept) = self.focal_rect(in_sight) {
             self.camera.include(kept);
         }
     }

@@ -39,6 +39,7 @@ struct Note {
     entry: Tag,
     /// If the address is a link that opens something else than what was open, the fragment for that.
     own_fragment: Option<String>,
+    edition: Option<u32>,
     spot: Option<Spot>,
 }
 
@@ -112,7 +113,10 @@ impl Address {
         let (note, mut state) = (read_note(), self.state.write_value());
         state.entry = note.as_ref().map_or_else(Tag::new, |note| note.entry);
         let own_fragment = note.as_ref().and_then(|note| note.own_fragment.clone());
-        let link = Link::parse(&own_fragment.unwrap_or_else(read_fragment))?;
+        let mut link = Link::parse(&own_fragment.unwrap_or_else(read_fragment))?;
+        // The text in a link never changes.
+        link.bookmark.edition =
+            note.as_ref().and_then(|note| note.edition).filter(|_| !matches!(link.origin, Origin::Packed { .. }));
         let spot = state.spots.iter().rfind(|(entry, _)| *entry == state.entry).map(|&(_, spot)| spot);
         Ok(Arrival {
             link,
@@ -128,7 +132,8 @@ impl Address {
         let stays = arrival.opening.as_ref().map_or(is_named, |opening| opening.tag == state.opening.tag);
         if stays {
             let is_whole = arrival.opening.is_some() || state.published.as_ref().is_some_and(|&(_, is_whole)| is_whole);
-            state.published = (*origin != state.origin).then(|| (origin.clone(), is_whole));
+            state.published =
+                (![&state.origin, &Origin::Unshared].contains(&origin)).then(|| (origin.clone(), is_whole));
         }
         stays
     }
@@ -143,6 +148,11 @@ impl Address {
         self.opening.set(opening.tag);
         let mut state = self.state.write_value();
         (state.origin, state.opening, state.published) = (origin, opening, None);
+    }
+
+    /// A link that was made holds the version before.
+    pub(super) fn note_edit(self) {
+        self.state.write_value().published = None;
     }
 
     /// Notes where the camera is, for when the browser comes back to this entry.
@@ -197,7 +207,13 @@ impl Address {
         if is_new_entry {
             state.entry = Tag::new();
         }
-        let note = Note { opening: state.opening.clone(), entry: state.entry, own_fragment, spot: None };
+        let note = Note {
+            opening: state.opening.clone(),
+            entry: state.entry,
+            own_fragment,
+            edition: link.bookmark.edition,
+            spot: None,
+        };
         // Browsers ignore or refuse changes that come too often.
         if !put(&link.fragment(), &note, is_new_entry) && !std::mem::replace(&mut state.is_behind, true) {
             let catch_up = move || {

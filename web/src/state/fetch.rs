@@ -47,28 +47,34 @@ fn absolute(url: &str) -> Option<Url> {
 impl Files {
     pub(super) async fn fetch(self, url: String, watch: bool, link: Link, reason: Reason) {
         let mut opened = None;
+        let errand = self.handles.read_value().errand;
         if let Some((file, version)) = self.download(&url).await {
             opened = version;
             self.open(vec![file], link.clone(), reason);
         }
         // Only the server that the page came from is watched: that is `mlirscope view --watch`.
-        if watch && absolute(&url).is_some_and(|url| Ok(url.origin()) == window().location().origin()) {
+        if watch
+            && errand == self.handles.read_value().errand
+            && absolute(&url).is_some_and(|url| Ok(url.origin()) == window().location().origin())
+        {
             self.watch(&url, link, opened).await;
         }
     }
 
     /// Reports its own failure. `None` too if something else has been opened meanwhile.
     pub(super) async fn download(self, url: &str) -> Option<(File, Option<String>)> {
-        let attempt = self.backend.attempt();
-        let is_wanted = &|| attempt == self.backend.attempt();
+        let (attempt, errand) = (self.backend.attempt(), self.handles.read_value().errand);
+        let is_wanted = &|| attempt == self.backend.attempt() && errand == self.handles.read_value().errand;
         let result = match absolute(url) {
             Some(address) => Download { address, activity: self.backend.activity, is_wanted }.run().await,
             None => Err("this is not a valid address".into()),
         };
+        if attempt == self.backend.attempt() {
+            self.backend.activity.set(String::new());
+        }
         if !is_wanted() {
             return None;
         }
-        self.backend.activity.set(String::new());
         result.map_err(|cause| self.screen.message.set(Some(format!("Cannot load {url}: {cause}.")))).ok()
     }
 }

@@ -22,6 +22,8 @@ const INTERRUPTED: &str = "Earlier work failed while the file was waiting. Open 
 const LARGE_BYTES: f64 = 200e6;
 /// So does a file that would have to wait for a step that has run this long.
 const PATIENCE_MS: f64 = 200.0;
+/// Of both versions of a watched file, which are in memory together.
+const MAX_FOLLOWED_BYTES: f64 = 800e6;
 const MAX_RECENT_FILES: usize = 8;
 
 #[derive(Clone, PartialEq)]
@@ -50,6 +52,8 @@ pub(super) struct Handles {
     /// Of the files that are wanted, those that have come.
     pub gathered: Vec<Option<File>>,
     pub last_offered: Vec<File>,
+    /// Changes whenever the address does. What is being loaded for an earlier one is dropped.
+    pub errand: Tag,
     /// The loop that may watch a file. Any other is from an earlier opening.
     pub watcher: Tag,
 }
@@ -140,6 +144,7 @@ impl Files {
     }
 
     fn follow_address(self) {
+        self.handles.write_value().errand = Tag::new();
         let arrival = match self.address.arrive() {
             Ok(arrival) => arrival,
             Err(message) => return self.screen.message.set(Some(message)),
@@ -151,6 +156,10 @@ impl Files {
             // Back leaves the panels as they are, while an address that was typed says which are open.
             if let Some(file) = self.current.file.get_untracked().filter(|_| opening.is_none()) {
                 self.screen.open_panels(link.panels, &file);
+            }
+            // The browser has come back before another file had opened.
+            if self.backend.is_opening.get_value() {
+                self.cancel();
             }
             return self.steps.restore(link.bookmark, spot);
         }
@@ -185,7 +194,9 @@ impl Files {
     }
 
     async fn unpack(self, name: String, ir: String, parts: String, link: Link, reason: Reason) {
+        let errand = self.handles.read_value().errand;
         match self.backend.client.with_value(|client| client.unpack(ir, parts)).await {
+            Ok(_) if errand != self.handles.read_value().errand => {}
             Ok(Response { reply: mut parts, bytes, .. }) => {
                 if parts.is_empty() {
                     parts.push((if name.is_empty() { "link.mlir".into() } else { name }, 0..bytes.len()));
@@ -202,7 +213,9 @@ impl Files {
     pub(super) fn open(self, files: Vec<File>, link: Link, reason: Reason) {
         let size = files.iter().chain(&self.open_files()).map(|file| file.size()).sum::<f64>();
         let is_busy = self.backend.is_opening.get_value() || self.steps.has_run_longer_than(PATIENCE_MS);
-        let is_fresh_worker = is_busy || size > LARGE_BYTES;
+        // The worker that has the version before an edit is the one that can follow its ops.
+        let is_fresh_worker =
+            if reason == Reason::Edit { size > MAX_FOLLOWED_BYTES } else { is_busy || size > LARGE_BYTES };
         if is_fresh_worker {
             self.backend.client.update_value(Client::restart);
         }
@@ -224,7 +237,7 @@ impl Files {
             self.backend.activity.set(String::new());
             match result {
                 Ok(response) => self.enter(files, link, reason, response, action),
-                Err(Failure::Refused(message)) if reason.keeps_view() || !is_fresh_worker => {
+                Err(Failure::Refused(message)) if reason == Reason::Restart || !is_fresh_worker => {
                     self.screen.message.set(Some(message));
                     self.passes.resume();
                 }
@@ -248,10 +261,12 @@ impl Files {
             matches!(reason, Reason::NewFile | Reason::Example) && !self.address.has_led_to(&link.origin);
         if is_new_entry {
             self.address.leave_entry();
+        } else if reason == Reason::Edit {
+            self.address.note_edit();
         }
         if is_other_file {
             self.turn_to(files, &link, reason);
-        } else if self.query.draft.get_untracked() == link.bookmark.query {
+        } else if self.query.draft.get_untracked() == self.current.query.get_untracked() {
             // The places in it may have moved.
             self.query.draft.set(query.clone());
         }

@@ -21,6 +21,9 @@ use crate::worker::Response;
 /// A step that has run for longer than this is abandoned for a new query.
 const PATIENCE_MS: f64 = 1000.0;
 
+const OUTDATED: &str =
+    "The file has changed since this view. It is restored by line numbers, so other ops may be selected or open.";
+
 type Step = Box<dyn FnOnce(&mut Bookmark) -> Action>;
 
 #[derive(Clone, Copy)]
@@ -203,6 +206,12 @@ impl Steps {
         }
         if has_run || shown.query_error.is_some() {
             self.query.error.set(shown.query_error.clone());
+        }
+        if shown.is_outdated {
+            self.screen.message.set(Some(OUTDATED.into()));
+        }
+        if action == Action::Restore && shown.query_error.is_none() {
+            self.query.draft.set(shown.bookmark.query.clone());
         }
         if has_run || shown.advice.is_none() {
             self.query.advice.set(shown.advice);

@@ -52,7 +52,7 @@ pub fn FilterField(label: &'static str, text: RwSignal<String>) -> impl IntoView
     view! { <input type="text" aria-label=label placeholder=label spellcheck="false" bind:value=text /> }
 }
 
-/// It shows only what is in force: anything but a whole number from 1 to `most` is not taken.
+/// Anything but a whole number from 1 to `most` is marked as wrong, and gives way to the one in force on leaving the field.
 #[component]
 pub fn CountField(
     label: &'static str,
@@ -64,24 +64,25 @@ pub fn CountField(
     if_empty: Option<&'static str>,
 ) -> impl IntoView {
     let text = move || value.get().map(|count| count.to_string()).unwrap_or_default();
-    let typed = StoredValue::new(untrack(text));
+    let field = NodeRef::<leptos::html::Input>::new();
+    // Setting the text moves the caret, so it is left alone while it is being typed.
+    Effect::new(move || {
+        let text = text();
+        field.get().filter(|field| field.matches(":focus") != Ok(true)).map(|field| field.set_value(&text));
+    });
     let on_input = move |event| {
         let input: web_sys::HtmlInputElement = event_target(&event);
-        let is_blank = input.value().is_empty() && !input.validity().bad_input();
-        match input.value().parse().ok().filter(|count| (1..=most.get_untracked()).contains(count)) {
-            None if !is_blank => return input.set_value(&typed.read_value()),
-            None if if_empty.is_none() => {}
-            count => on_change.run((count,)),
+        let count = input.value().parse().ok().filter(|count| (1..=most.get_untracked()).contains(count));
+        if count.is_some() || (if_empty.is_some() && input.value().is_empty() && !input.validity().bad_input()) {
+            on_change.run((count,));
         }
-        typed.set_value(input.value());
     };
-    let on_focus = move |_| typed.set_value(untrack(text));
     let on_blur =
         move |event: web_sys::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).set_value(&untrack(text));
     view! {
         <label>
             {label}
-            <input type="number" min="1" max=most placeholder=if_empty prop:value=text on:input=on_input on:focus=on_focus on:blur=on_blur />
+            <input type="number" min="1" max=most placeholder=if_empty node_ref=field on:input=on_input on:blur=on_blur />
         </label>
     }
 }

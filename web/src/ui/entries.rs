@@ -3,7 +3,7 @@
 
 use leptos::either::Either;
 use leptos::prelude::*;
-use mlirscope_core::session::page::Entry;
+use mlirscope_core::session::page::{Action, Entry};
 
 use crate::browser::thousands;
 use crate::state::Steps;
@@ -33,6 +33,10 @@ pub fn Entries(
 fn EntryRow(entry: Memo<Entry>, largest: Option<Signal<usize>>, is_current: Signal<bool>) -> impl IntoView {
     let steps = expect_context::<Steps>();
     let go = move |_| match entry.get() {
+        Entry { target: Some(target), callers: Some(callers), .. } => steps.step(move |bookmark| {
+            bookmark.callers = callers;
+            Action::Reveal(target)
+        }),
         Entry { target: Some(target), .. } => steps.reveal(target),
         Entry { query, .. } => steps.run_query(query),
     };

@@ -29,7 +29,7 @@ impl<'a, 'p> Changes<'a, 'p> {
             blocks.extend((old_types(old) != new_types(block)).then_some((block.id, Change::Modified)));
             out_of_order.extend(reordered(pairing, old, block));
         }
-        blocks.sort_by_key(|&(block, _)| block);
+        blocks.sort_by_cached_key(|&(block, _)| block);
         Self { pairing, comparer, blocks, out_of_order }
     }
 

@@ -43,8 +43,8 @@ pub fn compare<'a>(mut todo: Vec<Pair<'a>>, snapshot: &'a Snapshot, latest: &mut
         diff.mark_reordered(&nested, &pairs);
         todo.extend(pairs);
     }
-    diff.blocks.sort_by_key(|&(block, _)| block);
-    diff.erased.sort_by_key(OpIn::place);
+    diff.blocks.sort_by_cached_key(|&(block, _)| block);
+    diff.erased.sort_by_cached_key(OpIn::place);
     diff
 }
 

@@ -27,7 +27,7 @@ impl<'a, 's> Dependencies<'a, 's> {
 
     pub fn alias_definitions(&self, ir: &Ir) -> String {
         let mut in_text_order = Vec::from_iter(&self.aliases);
-        in_text_order.sort_by_key(|(span, _)| span.start);
+        in_text_order.sort_by_cached_key(|(span, _)| span.start);
         let define = |(&span, name): (&Span, _)| format!("{name} = {}\n", self.splicer.text(ir.text(span)).concat());
         in_text_order.into_iter().map(define).collect()
     }

@@ -110,6 +110,6 @@ fn choose<'a>(groups: Vec<Group<'a>>, context: &Context<'a>) -> (Vec<Group<'a>>,
             lifted.push(group);
         }
     }
-    lifted.sort_by_key(|(_, ops)| ops[0].id);
+    lifted.sort_by_cached_key(|(_, ops)| ops[0].id);
     (lifted, whole)
 }

@@ -210,7 +210,7 @@ impl<'a> Keeper<'a, '_> {
             }
         }
         self.kept.missing_writers.extend(self.waiting.iter().filter(|writer| !self.kept.all.contains(writer.id)));
-        self.remains.tops.sort_by_key(|op| op.id);
+        self.remains.tops.sort_by_cached_key(|op| op.id);
         self.remains
     }
 

@@ -107,7 +107,7 @@ impl<'a> Plan<'a> {
         if extent.graph.is_none() {
             hoisted.append(&mut tops);
         }
-        hoisted.sort_by_key(|op| op.id);
+        hoisted.sort_by_cached_key(|op| op.id);
         let first = self.in_dependency_order(&hoisted)?;
         self.results.extend(first.iter().flat_map(|op| op.results()));
         self.body.extend(first.into_iter().map(Step::Op));

@@ -77,7 +77,7 @@ fn write<'a>(root: Op<'a>, plan: &Plan<'a>, options: &Options, splicer: &Splicer
     }
 
     let mut symbols: Vec<_> = needs.symbols.iter().map(|&id| ir.op(id)).collect();
-    symbols.sort_by_key(|op| op.id);
+    symbols.sort_by_cached_key(|op| op.id);
     symbols.dedup_by(|later, earlier| earlier.contains(*later));
     let has_function = !body.is_empty();
     check_names(&symbols, has_function.then_some(&options.name))?;

@@ -38,8 +38,21 @@ fn nearest<'a>(wanted: &str, words: &[&'a str]) -> Option<&'a str> {
     words.iter().rev().copied().max_by_key(|word| likeness(word)).filter(|word| likeness(word) >= 50 * 100)
 }
 
-/// For the first name in a query that the file does not have.
+/// For a word that is spelled like the name of an op.
+pub fn on_word(word: &str, ir: &Ir) -> Option<String> {
+    let name = nearest(word, &words(Vocabulary::Ops, ir)).filter(|name| percent_shared(word, name) >= 70)?;
+    Some(format!("hasOpName(\"{name}\")"))
+}
+
+/// For the names in a query that the file does not have. The message is about the first.
 pub fn on_names(text: &str, ir: &Ir) -> Option<Advice> {
+    const MAX_NAMES: usize = 8;
+    let first = on_first_name(text, ir)?;
+    let better = |query: &String| on_first_name(query, ir)?.instead;
+    Some(Advice { instead: std::iter::successors(first.instead, better).take(MAX_NAMES).last(), ..first })
+}
+
+fn on_first_name(text: &str, ir: &Ir) -> Option<Advice> {
     let mut lexer = Lexer::new(text, 0);
     loop {
         let (token, name_range) = lexer.advance();
@@ -58,6 +71,10 @@ pub fn on_names(text: &str, ir: &Ir) -> Option<Advice> {
             let message = "This IR has no locations. A compiler prints them with --mlir-print-debuginfo.".into();
             let instead = Some([&text[..name_range.start], "hasText", &text[name_range.end..]].concat());
             return Some(Advice { message, instead });
+        }
+        if matcher.name == "hasOpName" && word.contains(['*', '|', '^']) {
+            let instead = Some([&text[..name_range.end], "Like", &text[name_range.end..]].concat());
+            return Some(Advice { message: "hasOpName takes a name, not a pattern.".into(), instead });
         }
         let Some((_, Kind::Text(vocabulary))) = matcher.parameter(0) else { continue };
         let thing = match vocabulary {

@@ -12,6 +12,7 @@ const MAX_PARTS: usize = 6;
 /// A part of the location that an error names.
 enum Clue {
     Name(String),
+    /// Column 0 is any.
     Place(String, Position),
 }
 
@@ -33,8 +34,14 @@ fn split_place(text: &str) -> Option<(String, Position)> {
 }
 
 fn clues(location: &str) -> Vec<Clue> {
-    if !location.contains('"') {
-        return Vec::from_iter(split_place(location).map(|(file, at)| Clue::Place(file, at)));
+    // Python names a line in its own way, and no column.
+    if let Some((file, rest)) = location.strip_prefix("File \"").and_then(|rest| rest.split_once("\", line ")) {
+        let line = rest.split(',').next().and_then(|line| line.parse().ok());
+        return Vec::from_iter(line.map(|line| Clue::Place(file.into(), Position { line, column: 0 })));
+    } else if !location.contains('"') {
+        let without_column =
+            || split_place(&format!("{}:0", location.strip_suffix(": ")?)).filter(|(_, at)| at.line > 0);
+        return Vec::from_iter(split_place(location).or_else(without_column).map(|(file, at)| Clue::Place(file, at)));
     }
     let clue = |part| match part {
         Part::Name(name, _) => Some(Clue::Name(unquote(name).into())),
@@ -80,7 +87,9 @@ impl Clue {
             Self::Name(name) => name == text,
             Self::Place(file, at) => {
                 text.contains(base_name(file))
-                    && split_place(text).is_some_and(|own| own.1 == *at && is_same_path(&own.0, file))
+                    && split_place(text).is_some_and(|own| {
+                        own.1.line == at.line && [0, own.1.column].contains(&at.column) && is_same_path(&own.0, file)
+                    })
             }
         }
     }
@@ -96,7 +105,7 @@ impl Blame {
                 (if location.contains('"') { clues(location) } else { Vec::new() }, message)
             }
             Some((place, message)) => (clues(place), message),
-            None if text.starts_with("loc(") => (clues(text.split(": ").next()?), text),
+            None if text.starts_with("loc(") || text.starts_with("File \"") => (clues(text.split(": ").next()?), text),
             None => (clues(text.split(": ").next().filter(|place| !place.contains(['"', '\'']))?), text),
         };
         let op_name = op_name(message).filter(|_| !found.is_empty() || message != text);
@@ -143,7 +152,8 @@ impl Blame {
         if !located.is_empty() {
             return (located, None);
         } else if is_there && is_ir {
-            return (at_place, None);
+            let message = "That names another file. This shows the op at the same place in this one.".into();
+            return (at_place, name.is_none().then_some(Advice { message, instead: None }));
         }
         let instead = place.filter(|_| there.is_some() && is_ir).map(|(_, at)| format!("{}:{}", at.line, at.column));
         let advice = |message: String, instead| Some(Advice { message, instead });

@@ -122,7 +122,7 @@ impl Query {
             }
             Kind::Words { .. } => {
                 let advice = |query| Advice { message: "No op has these words.".into(), instead: Some(query) };
-                (matches, repair::repair(&self.text).map(advice))
+                (matches, repair::repair(&self.text).or_else(|| advice::on_word(self.text.trim(), ir)).map(advice))
             }
             _ => (matches, advice::on_names(&self.text, ir)),
         }

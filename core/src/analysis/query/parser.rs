@@ -121,8 +121,11 @@ fn call(lexer: &mut Lexer<'_>, depth: usize) -> Result<(Call, Option<String>), Q
     };
     lexer.advance();
     let Some(matcher) = registry::find(name) else {
-        let similar = registry::most_similar(name);
-        let instead = similar.map(|it| [&lexer.text[lexer.from..name_range.start], it.name, lexer.rest].concat());
+        let whole = lexer.text[name_range.start..].split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next();
+        let (name, similar) = (whole.unwrap_or(name), registry::most_similar(name));
+        let instead = similar.map(|it| {
+            [&lexer.text[lexer.from..name_range.start], it.name, &lexer.text[name_range.start + name.len()..]].concat()
+        });
         return Err(QueryError { instead, ..error(name_range, format!("Matcher not found: {name}"), similar) });
     };
     if depth > MAX_NESTING {

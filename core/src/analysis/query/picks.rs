@@ -23,10 +23,12 @@ pub fn with_places(query: &str, mut follow: impl FnMut(Position) -> Option<Posit
 /// The query for some picked ops, with the `isOpAt` of one added or taken out. `first` is that of an op that was
 /// selected before, and starts a new list.
 pub fn with_pick(query: &str, first: Option<&str>, op: &str) -> String {
-    let inside =
-        query.strip_prefix("anyOf(").filter(|rest| rest.starts_with("isOpAt(")).and_then(|it| it.strip_suffix(')'));
+    let inside = query.strip_prefix("anyOf(").and_then(|it| it.strip_suffix(')'));
     let calls = inside.into_iter().flat_map(|inside| inside.split_inclusive(')'));
     let mut picked: Vec<_> = calls.map(|call| call.trim_start_matches([',', ' '])).collect();
+    if !picked.iter().all(|call| call.starts_with("isOpAt(")) {
+        picked.clear();
+    }
     picked.extend(first.filter(|&first| picked.is_empty() && first != op));
     match picked.iter().position(|&other| other == op) {
         Some(index) => _ = picked.remove(index),

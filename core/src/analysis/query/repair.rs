@@ -53,7 +53,7 @@ impl<'a> Rest<'a> {
             return self.expression(depth).filter(|_| self.eat(&[")"]));
         }
         let name = self.take_until(|c| !c.is_ascii_alphanumeric() && c != '_').replace('_', "");
-        let has_list = self.eat(&["("]);
+        let has_list = self.eat(&["("]) || self.0.trim_start().starts_with('"');
         let exact = registry::matchers().iter().find(|matcher| matcher.name.eq_ignore_ascii_case(&name));
         let matcher = exact.or_else(|| registry::most_similar(&name).filter(|_| has_list || name.starts_with("is")))?;
         let mut arguments = Vec::new();

@@ -5,9 +5,6 @@ use super::blame::Blame;
 use super::{Command, Kind, Query, QueryError, parser, registry, shapes};
 use crate::input::split_diagnostic;
 
-/// A pasted error comes with a few lines that show its place.
-const MAX_ERROR_LINES: usize = 6;
-
 /// Parses a query with or without the leading `m`, an error line or a place, or plain words to search for.
 pub fn parse_search(text: &str) -> Result<Query, QueryError> {
     let with = |kind| Ok(Query { kind, text: text.into(), extract: None });
@@ -46,9 +43,14 @@ fn call(name: &str, arguments: Vec<Argument>) -> Call {
 
 /// What pasted text asks for in the open file; `None` if it may be IR of its own.
 pub fn pasted_search(text: &str) -> Option<&str> {
-    let first = text.trim().lines().next()?;
-    let is_error = split_diagnostic(first).is_some() && !text.contains("IR Dump");
+    let lines: Vec<_> = text.trim().lines().collect();
+    let first = *lines.first()?;
+    if split_diagnostic(first).is_some() {
+        // An error quotes lines of IR, each with a caret under it. A compiler's output may follow.
+        let is_module = |line: &str| line.starts_with("module") || line.starts_with("\"builtin.module");
+        let has_module = lines.windows(2).any(|pair| is_module(pair[0]) && pair[1].trim() != "^");
+        return (!has_module && !text.contains("IR Dump")).then_some(first);
+    }
     let is_ir = ["=", "{", "->"].iter().any(|sign| first.contains(sign)) && parser::query(first, 0).is_err();
-    let most_lines = if is_error { MAX_ERROR_LINES } else { usize::from(!is_ir) };
-    text.trim().lines().nth(most_lines).is_none().then_some(first)
+    (lines.len() == 1 && !is_ir).then_some(first)
 }

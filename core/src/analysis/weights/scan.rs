@@ -49,7 +49,7 @@ pub fn bulk_data<'t>(text: &str, registry: &Registry, op_passes: &'t mut OpTest<
         scanner.take(kind, start, token);
     }
     scanner.end_run("");
-    scanner.edits.sort_by_key(|(range, _)| range.start);
+    scanner.edits.sort_by_cached_key(|(range, _)| range.start);
     scanner.edits
 }
 

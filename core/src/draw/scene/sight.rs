@@ -1,7 +1,7 @@
 //! What there is to look at in a node that may be larger than the screen.
 
 use super::Scene;
-use crate::draw::{Node, NodeId, Rect};
+use crate::draw::{Node, NodeId, NodeKind, Rect};
 
 /// A label's texts are narrower than this, so a wider node has room for them to move in.
 const LEGIBLE_WIDTH: i32 = 440;
@@ -26,7 +26,15 @@ impl Scene {
             .iter()
             .filter(|node| is_inside(node) && !node.kind().is_container() && self.nodes[id].rect.touches(node.rect));
         let is_container = self.nodes[id].kind().is_container();
-        let first = is_container.then(|| contents.min_by_key(|node| (node.rect.y, node.rect.centre().x.abs_diff(x))));
+        let first = is_container.then(|| {
+            contents.min_by_key(|node| {
+                (
+                    !node.kind().is_step() && node.kind() != NodeKind::ClosedGroup,
+                    node.rect.y,
+                    node.rect.centre().x.abs_diff(x),
+                )
+            })
+        });
         let shown = first.flatten().map_or(label, Node::label_rect);
         let width = shown.width.min(LEGIBLE_WIDTH);
         let x = (x - width / 2).clamp(shown.x, shown.right() - width);

@@ -42,6 +42,8 @@ pub struct Bookmark {
     pub dump: Option<usize>,
     /// The dump to compare with, if not the state just before.
     pub baseline: Option<usize>,
+    /// The version of the file that its places are in, if that is known. A link does not hold it.
+    pub edition: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -137,7 +139,7 @@ fn flags(options: &mut Options) -> [(&'static str, &mut bool); 6] {
 impl Link {
     /// Without the `#`; empty if there is nothing to say.
     pub fn fragment(&self) -> String {
-        let Bookmark { query, view, selection, callers, dump, baseline } = &self.bookmark;
+        let Bookmark { query, view, selection, callers, dump, baseline, .. } = &self.bookmark;
         let mut options = view.options;
         let shown: Vec<_> =
             flags(&mut options).into_iter().filter(|(_, is_on)| **is_on).map(|(name, _)| name).collect();
@@ -231,6 +233,7 @@ impl Link {
                 callers: list("from"),
                 dump: pass(0),
                 baseline: pass(1),
+                edition: None,
             },
             panels: Panels {
                 side: value_in(&PANELS, raw("panel")),

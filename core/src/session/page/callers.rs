@@ -18,7 +18,10 @@ fn leads_to(op: Op<'_>, function: Op<'_>) -> bool {
 /// followed.
 pub fn update(keys: &mut Vec<String>, from: Op<'_>, to: Op<'_>, by: Option<Op<'_>>) {
     let mut calls: Vec<_> = keys.iter().filter_map(|key| find_op(to.ir, key)).collect();
-    if let Some(depth) = calls.iter().position(|call| call.scope() == to) {
+    // A link in the inspector brings its own.
+    if calls.last().is_some_and(|&last| leads_to(last, to)) {
+        return;
+    } else if let Some(depth) = calls.iter().position(|call| call.scope() == to) {
         calls.truncate(depth);
     } else if from != to {
         // The function may also be called by one of the callers.

@@ -7,10 +7,14 @@ use super::{Session, Target};
 use crate::analysis::diff::{Diff, Snapshot, Timeline};
 use crate::analysis::query::with_places;
 use crate::base::EntityRef;
-use crate::ir::{Ir, Op, OpId};
+use crate::input::Position;
+use crate::ir::{Op, OpId};
 use crate::session::Stage;
 use crate::session::link::Bookmark;
-use crate::views::{Focus, find_op, function_key, op_key};
+use crate::views::{Focus, function_key, op_key, split_function_key};
+
+/// A view from before more edits than this keeps its line numbers.
+const MAX_EDITS: usize = 16;
 
 /// What was shown of an earlier version of the file.
 #[derive(Clone)]
@@ -21,17 +25,61 @@ pub struct Predecessor {
     anchor: Option<OpId>,
 }
 
+/// Where the ops of one edition of a file are in a later one.
+pub struct Edit {
+    editions: [u32; 2],
+    /// For each op in text order, its place before and after.
+    places: Vec<(Position, Option<Position>)>,
+}
+
+impl Edit {
+    /// Of several ops on a line, it means the last that starts by the column, or else the first.
+    fn follow(&self, at: Position) -> Option<Position> {
+        let later = &self.places[self.places.partition_point(|(old, _)| old.line < at.line)..];
+        let on_line = later.iter().take_while(|(old, _)| old.line == at.line);
+        on_line.enumerate().take_while(|&(index, (old, _))| index == 0 || *old <= at).last()?.1.1
+    }
+}
+
+/// Gives where the op at a place has gone.
+type Follow<'a> = &'a mut dyn FnMut(Position) -> Option<Position>;
+
+/// A key that names no op, such as that of a group, stays as it is.
+fn moved_key(key: &str, follow: Follow<'_>) -> Option<String> {
+    if let Some(line) = key.strip_prefix('l') {
+        return Some(format!("l{}", follow(Position { line: line.parse().ok()?, column: 1 })?.line));
+    }
+    let (place, part) = key.split_at(key.find(['/', '.']).unwrap_or(key.len()));
+    let Some((line, column)) = place.split_once(':').filter(|&(_, column)| column != "0") else {
+        return Some(key.into());
+    };
+    let Position { line, column } = follow(Position { line: line.parse().ok()?, column: column.parse().ok()? })?;
+    Some(format!("{line}:{column}{part}"))
+}
+
 /// Follows the ops that a bookmark lists, and drops those that are gone.
-fn follow_lists<'a>(bookmark: &mut Bookmark, from: &Ir, follow: &mut dyn FnMut(OpId) -> Option<Op<'a>>) {
+fn move_lists(bookmark: &mut Bookmark, follow: Follow<'_>) {
     let view = &mut bookmark.view;
     for keys in [&mut view.toggled, &mut view.around, &mut bookmark.callers] {
-        // The key of a group names no op.
-        let moved = |key: String| find_op(from, &key).map_or(Some(key), |op| follow(op.id).map(op_key));
-        *keys = std::mem::take(keys).into_iter().filter_map(moved).collect();
+        *keys = keys.iter().filter_map(|key| moved_key(key, follow)).collect();
     }
     if view.focus == Focus::Neighbourhood && view.around.is_empty() {
         view.focus = Focus::Everything;
     }
+}
+
+fn move_all(bookmark: &mut Bookmark, follow: Follow<'_>) {
+    move_lists(bookmark, follow);
+    // A place that was typed alone is about the op that was there.
+    if let Some((line, column)) =
+        bookmark.query.split_once(':').filter(|parts| [parts.0, parts.1].iter().all(|it| it.parse::<u32>().is_ok()))
+    {
+        bookmark.query = format!("isOpAt({line}, {column})");
+    }
+    bookmark.query = with_places(&bookmark.query, &mut *follow);
+    bookmark.selection = moved_key(&bookmark.selection, follow).unwrap_or_default();
+    let (path, place) = split_function_key(&bookmark.view.function);
+    bookmark.view.function = moved_key(place, follow).filter(|place| !place.is_empty()).unwrap_or(path.into());
 }
 
 /// From one dump of a log to another. `followed` is the op that was last selected; it is found again after dumps that
@@ -45,7 +93,7 @@ pub fn to_dump(
 ) {
     let ir = to.ir();
     let follow = |(dump, op): (usize, OpId)| Some(ir.op(timeline.follow(dump, op, to.snapshot.index)?));
-    follow_lists(bookmark, &from.ir, &mut |op| follow((from.index, op)));
+    move_lists(bookmark, &mut |at| Some(follow((from.index, from.ir.op_at(at)?.id))?.position()));
     let selected = followed.and_then(follow);
     let erased =
         to.diff.iter().flat_map(|diff| &diff.erased).position(|it| Some((it.snapshot.index, it.id)) == followed);
@@ -66,40 +114,55 @@ pub fn to_dump(
 impl Session {
     /// Lets the next [`Show`](super::requests::Show) go on from where `old` was, in an earlier version of the file.
     pub fn succeed(&mut self, old: &Self, bookmark: &Bookmark, anchor: Option<OpId>) {
-        // The key of a line would not move with its op.
-        let selection = old.selection.map(|target| key(old.stage.ir(), target)).unwrap_or_default();
-        let bookmark = Bookmark { selection, ..bookmark.clone() };
-        let last = || Predecessor { snapshot: Rc::clone(&old.stage.snapshot), bookmark, anchor };
+        let last = || Predecessor { snapshot: Rc::clone(&old.stage.snapshot), bookmark: bookmark.clone(), anchor };
         self.predecessor = Some(old.predecessor.clone().unwrap_or_else(last));
+        self.edits = old.edits[old.edits.len().saturating_sub(MAX_EDITS - 1)..].to_vec();
     }
 
     /// Returns what has become of the anchor. A file that is still being written lacks ops that will come, so the
     /// predecessor is kept until all are found or the user has moved on.
     pub(super) fn take_over(&mut self, predecessor: Predecessor, bookmark: &mut Bookmark) -> Option<OpId> {
-        let (old, new) = (&predecessor.snapshot.ir, self.stage.ir());
+        let (old, new, before) = (&predecessor.snapshot.ir, self.stage.ir(), &predecessor.bookmark);
         let diff = Diff::between(&predecessor.snapshot, &self.stage.snapshot);
         let mut successors = vec![None; old.op_count()];
         for (origin, op) in new.ops().filter_map(|op| Some((diff.origin(op.id)?.id, op))) {
             successors[origin.index()] = Some(op);
         }
-        let mut is_whole = true;
-        let mut follow = |op: OpId| {
-            let found = successors.get(op.index()).copied().flatten();
+        let successor = |op: OpId| successors.get(op.index()).copied().flatten();
+        let anchor = predecessor.anchor.and_then(successor).map(|op| op.id);
+        // One that has been found is on screen, and the user may move away from it.
+        let lost_anchor = predecessor.anchor.filter(|_| anchor.is_none());
+        let mut is_whole = lost_anchor.is_none();
+        let edition = self.program.edition();
+        *bookmark =
+            Bookmark { dump: bookmark.dump, baseline: bookmark.baseline, edition: Some(edition), ..before.clone() };
+        move_all(bookmark, &mut |at| {
+            let found = old.op_at(at).and_then(|op| successor(op.id));
             is_whole &= found.is_some();
-            found
-        };
-        let before = &predecessor.bookmark;
-        *bookmark = Bookmark { dump: bookmark.dump, baseline: bookmark.baseline, ..before.clone() };
-        follow_lists(bookmark, old, &mut follow);
-        bookmark.query = with_places(&before.query, |at| Some(follow(old.op_at(at)?.id)?.position()));
-        if let Some(function) = follow(before.view.find_function(old).id) {
-            bookmark.view.function = function_key(function);
-        }
-        let (op, part) = before.selection.split_at(before.selection.find(['/', '.']).unwrap_or(before.selection.len()));
-        bookmark.selection =
-            find_op(old, op).and_then(|op| follow(op.id)).map(|op| op_key(op) + part).unwrap_or_default();
-        let anchor = predecessor.anchor.and_then(follow).map(|op| op.id);
-        self.predecessor = (!is_whole).then_some(predecessor);
+            found.map(Op::position)
+        });
+        let places =
+            old.ops().filter(|op| !op.is_implicit()).map(|op| (op.position(), successor(op.id).map(Op::position)));
+        self.edits
+            .extend(before.edition.map(|from| Rc::new(Edit { editions: [from, edition], places: places.collect() })));
+        self.predecessor = (!is_whole).then_some(Predecessor { anchor: lost_anchor, ..predecessor });
         anchor
+    }
+
+    /// Brings a bookmark from before some edits up to date. Returns whether that could not be done.
+    pub(super) fn catch_up(&self, bookmark: &mut Bookmark) -> bool {
+        // Backwards from now, as an edit may have led to a half-written version and no further.
+        let (mut edition, mut path) = (self.program.edition(), Vec::new());
+        let wanted = bookmark.edition.replace(edition).unwrap_or(edition);
+        for edit in self.edits.iter().rev() {
+            if edition != wanted && edit.editions[1] == edition {
+                edition = edit.editions[0];
+                path.push(edit);
+            }
+        }
+        for edit in path.iter().rev().filter(|_| edition == wanted) {
+            move_all(bookmark, &mut |at| edit.follow(at));
+        }
+        edition != wanted
     }
 }

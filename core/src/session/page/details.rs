@@ -25,28 +25,22 @@ pub fn brief_text(op: Op<'_>, limit: usize) -> String {
     if op.is_implicit() { op.name().into() } else { clip(parts.join("{…}").trim_end(), limit).into_owned() }
 }
 
-/// Makes lists of at most so many items.
 #[derive(Clone, Copy)]
-pub struct Lister(usize);
-
-impl Default for Lister {
-    fn default() -> Self {
-        Self(FIRST_ENTRIES)
-    }
+pub struct Lister<'a> {
+    /// How many items a list has at most.
+    limit: usize,
+    /// The keys of the calls by which the function was entered.
+    pub callers: &'a [String],
 }
 
-impl Lister {
-    pub fn with_more(self) -> Self {
-        Self(self.0.saturating_mul(INNER_RATIO))
-    }
-
+impl Lister<'_> {
     /// The entries of the first items, and one that counts the other items.
     pub fn list<Item, Entries: IntoIterator<Item = Entry>>(
         self,
         mut items: impl Iterator<Item = Item>,
         entries: impl FnMut(Item) -> Entries,
     ) -> Vec<Entry> {
-        let mut listed: Vec<_> = items.by_ref().take(self.0).flat_map(entries).collect();
+        let mut listed: Vec<_> = items.by_ref().take(self.limit).flat_map(entries).collect();
         listed.extend(Entry::more(items.count()));
         listed
     }
@@ -59,7 +53,10 @@ impl Lister {
         lists: impl FnOnce(Self) -> [Vec<Entry>; N],
     ) -> Vec<Entry> {
         let own = Entry::new(label, type_of(value)).to(Target::Value(value.id));
-        let links = lists(Self(self.0 / INNER_RATIO)).into_iter().flatten().map(|entry| entry.at_depth(1));
+        let links = lists(Self { limit: self.limit / INNER_RATIO, ..self })
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.at_depth(1));
         [own].into_iter().chain(links).collect()
     }
 
@@ -107,7 +104,7 @@ fn attribute_tree(op: Op<'_>, name: &str, text: &str, depth: usize, limit: usize
     out.extend(Entry::more(children.len().saturating_sub(limit)).map(|more| more.at_depth(depth + 1)));
 }
 
-fn attributes(op: Op<'_>, Lister(limit): Lister) -> Vec<Entry> {
+fn attributes(op: Op<'_>, Lister { limit, .. }: Lister<'_>) -> Vec<Entry> {
     // These only say how the operands are grouped, which their names show.
     let is_grouping = |name: &str| name.ends_with("SegmentSizes") || name.ends_with("_operand_segments");
     let mut entries = Vec::new();
@@ -124,7 +121,7 @@ fn attributes(op: Op<'_>, Lister(limit): Lister) -> Vec<Entry> {
     entries
 }
 
-fn op_details(op: Op<'_>, lister: Lister) -> Details {
+fn op_details(op: Op<'_>, lister: Lister<'_>) -> Details {
     let arguments = || op.regions().filter_map(|region| region.blocks().next()).flat_map(|block| block.arguments());
     let referred = op.symbol_references().filter_map(|name| Some((name, op.resolve(name)?)));
     let referred = referred.map(|(name, target)| {
@@ -174,7 +171,7 @@ fn named<const N: usize>(sections: [(&str, Vec<Entry>); N]) -> Vec<(String, Vec<
         .collect()
 }
 
-fn value_details(value: Value<'_>, lister: Lister) -> Details {
+fn value_details(value: Value<'_>, lister: Lister<'_>) -> Details {
     let owner = value.owner().filter(|_| value.defining_block().is_none_or(|block| block.is_entry()));
     Details {
         title: value.name().into(),
@@ -192,15 +189,17 @@ fn value_details(value: Value<'_>, lister: Lister) -> Details {
 }
 
 impl Session {
-    pub(super) fn details(&self, target: Target) -> Option<Details> {
+    pub(super) fn details(&self, target: Target, callers: &[String]) -> Option<Details> {
+        let lister =
+            Lister { limit: FIRST_ENTRIES.saturating_mul(INNER_RATIO.saturating_pow(self.extensions)), callers };
         let (mut details, dump, id) = match target {
             Target::Op(id) | Target::Use(id, _) | Target::Function(id) => {
-                (op_details(self.stage.ir().op(id), self.lister), self.stage.snapshot.index, id)
+                (op_details(self.stage.ir().op(id), lister), self.stage.snapshot.index, id)
             }
-            Target::Value(id) => return Some(value_details(self.stage.ir().value(id), self.lister)),
+            Target::Value(id) => return Some(value_details(self.stage.ir().value(id), lister)),
             Target::Erased(index) => {
                 let old = self.stage.diff.as_ref()?.erased.get(index)?;
-                let Details { title, text, .. } = op_details(old.op(), self.lister);
+                let Details { title, text, .. } = op_details(old.op(), lister);
                 (
                     Details { title, text, kind: "erased by this pass".into(), ..Details::default() },
                     old.snapshot.index,
@@ -213,15 +212,15 @@ impl Session {
             && let (op, value) = (self.stage.ir().op(id), self.stage.ir().value(value))
             && let Some(index) = op.operands().position(|operand| operand == value)
             && op.operands().len() > 1
-            && !op.handovers_of(value).is_empty()
+            && !op.handovers_of(value, None).is_empty()
         {
-            details.sections.insert(0, (format!("Following operand {index}"), self.lister.operand(op, index, value)));
+            details.sections.insert(0, (format!("Following operand {index}"), lister.operand(op, index, value)));
         }
         if let Some(diff) =
             self.stage.diff.as_ref().filter(|diff| details.op.is_some() && diff.change(id) == Change::Modified)
         {
             let mut changes =
-                self.lister.list(diff.describe(&self.stage.snapshot, id).into_iter(), |line| [Entry::new("", line)]);
+                lister.list(diff.describe(&self.stage.snapshot, id).into_iter(), |line| [Entry::new("", line)]);
             changes.extend(diff.origin(id).map(|old| Entry::new("was", brief_text(old.op(), 600))));
             details.sections.insert(0, ("Changed by this pass".into(), changes));
         }
@@ -236,10 +235,9 @@ impl Session {
                 let label = format!("{change} by {}", timeline.rows()[event.dump].pass);
                 Entry::new(label, format!("dump {}", event.dump + 1)).to(Target::Dump(event.dump))
             };
-            details.sections.extend(named([(
-                "History",
-                self.lister.list(timeline.history(dump, id).into_iter().map(event), Some),
-            )]));
+            details
+                .sections
+                .extend(named([("History", lister.list(timeline.history(dump, id).into_iter().map(event), Some))]));
         }
         Some(details)
     }

@@ -23,6 +23,8 @@ mod walk;
 pub use replies::*;
 pub use requests::{AnyRequest, Bulk, Request};
 
+use std::rc::Rc;
+
 use super::{Answer, File, Program, Stage};
 use crate::analysis::diff::Timeline;
 use crate::draw::Scene;
@@ -61,12 +63,14 @@ pub struct Session {
     followed: Option<(usize, OpId)>,
     /// The line of the source by which the selection was made.
     line: Option<u32>,
-    /// How much the inspector lists.
-    lister: details::Lister,
+    /// How often the inspector has been asked for more of its lists.
+    extensions: u32,
     walk: walk::Walk,
     /// The list that was last asked for, if it takes a while to make.
     listed: Option<(List, Vec<Entry>)>,
     predecessor: Option<carry::Predecessor>,
+    /// The latest edits of the file, oldest first.
+    edits: Vec<Rc<carry::Edit>>,
     tally: passes::Tally,
 }
 
@@ -84,7 +88,7 @@ impl Session {
         });
         let (program, stage) = opened.map_err(|error| format!("{error}."))?;
         let (shown_dump, search, picture, selection, followed, line) = Default::default();
-        let (lister, walk, listed, predecessor, tally) = Default::default();
+        let (extensions, walk, listed, predecessor, edits, tally) = Default::default();
         Ok(Self {
             program,
             stage,
@@ -94,10 +98,11 @@ impl Session {
             selection,
             followed,
             line,
-            lister,
+            extensions,
             walk,
             listed,
             predecessor,
+            edits,
             tally,
         })
     }

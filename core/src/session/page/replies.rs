@@ -76,6 +76,8 @@ messages! {
         pub grouping: Option<bool>,
         pub matches: Option<MatchCount>,
         pub query_error: Option<QueryError>,
+        /// Whether the bookmark was for another version of the file, whose ops could not be followed.
+        pub is_outdated: bool,
         pub advice: Option<Advice>,
         /// Whether there is an earlier state of the function, so that what shows no change has none.
         pub is_compared: bool,
@@ -155,6 +157,8 @@ messages! {
         /// What a click leads to, or else the query that it runs.
         pub target: Option<Target>,
         pub query: String,
+        /// For a target in another function, the calls that lead there, if it matters which.
+        pub callers: Option<Vec<String>>,
     }
 
     #[derive(Default)]

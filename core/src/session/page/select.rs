@@ -1,6 +1,5 @@
 //! What an action selects, and where it leads.
 
-use super::details::Lister;
 use super::walk::Map;
 use super::{Action, Session, Target, callers};
 use crate::base::EntityRef;
@@ -174,9 +173,9 @@ impl Session {
         bookmark.selection =
             self.line.map(Target::Line).or(selection).map(|target| key(ir, target)).unwrap_or_default();
         if action == Action::Reveal(Target::More) {
-            self.lister = self.lister.with_more();
+            self.extensions += 1;
         } else if selection != self.selection {
-            self.lister = Lister::default();
+            self.extensions = 0;
         }
         self.selection = selection;
         let op = selection.filter(|target| !matches!(target, Target::Function(_))).and_then(Target::op);

@@ -15,6 +15,7 @@ impl Session {
         let predecessor = self.predecessor.take().filter(|_| self.shown_dump.is_none());
         let file = self.load_dump(&mut bookmark, action)?;
         let anchor = predecessor.and_then(|predecessor| self.take_over(predecessor, &mut bookmark));
+        let is_outdated = self.catch_up(&mut bookmark);
         let snapshot = Rc::clone(&self.stage.snapshot);
         let ir = &snapshot.ir;
         let (is_new_answer, query_error) = self.run_query(&mut bookmark);
@@ -43,11 +44,14 @@ impl Session {
         let Some((_, picture)) = &self.picture else { unreachable!("it has just been laid out") };
         let has_highlights = bulk.has_scene || is_new_answer;
         if has_highlights {
-            bulk.bytes = self.stage.highlights(picture, self.answer()).into_bytes();
+            let highlights = self.stage.highlights(picture, self.answer());
+            // A place is where the user starts to look around.
+            let is_place = self.search.as_ref().is_some_and(|search| search.is_place);
+            bulk.bytes = if is_place { highlights.undimmed() } else { highlights }.into_bytes();
         }
         let function = bookmark.view.find_function(ir);
         let node = |target: Option<Target>| select::node(picture, ir, target?);
-        let details = self.selection.and_then(|target| self.details(target));
+        let details = self.selection.and_then(|target| self.details(target, &bookmark.callers));
         let selected_line = self.line.or(details.as_ref().map(|details| details.line)).unwrap_or(0);
         Ok(Shown {
             file,
@@ -62,6 +66,7 @@ impl Session {
                 current: search.index_of(self.selection),
             }),
             query_error,
+            is_outdated,
             advice: self.answer().and_then(|answer| answer.advice.clone()),
             is_compared: self.stage.diff.as_ref().is_some_and(|diff| !diff.is_unknown(function)),
             selected_node: node(self.selection),

@@ -3,8 +3,8 @@
 use super::details::Lister;
 use super::{Entry, Target};
 use crate::base::clip;
-use crate::ir::{Op, Value};
-use crate::views::symbol_path;
+use crate::ir::{Ir, Op, OpId, Route, Value};
+use crate::views::{op_key, symbol_path};
 
 pub fn type_of(value: Value<'_>) -> String {
     match value.likely_type().map(|ty| clip(ty, 400)) {
@@ -56,19 +56,36 @@ fn link_to_argument(argument: Value<'_>, arrow: &str) -> Entry {
     Entry::new(format!("{arrow} {}", argument.name()), detail).to(Target::Value(argument.id))
 }
 
-impl Lister {
+impl Lister<'_> {
+    /// Says by which call a link leaves the function, and gives it the callers that it arrives with.
+    fn by_route(self, mut entry: Entry, route: &Route, ir: &Ir) -> Entry {
+        let Some(&first) = route.left.first().or(route.entered.first()) else { return entry };
+        entry.detail += &format!(", by the call on line {}", ir.op(first).position().line);
+        let keys = |calls: &[OpId]| Vec::from_iter(calls.iter().map(|&call| op_key(ir.op(call))));
+        let mut left = keys(&route.left);
+        left.reverse();
+        entry.callers =
+            Some([self.callers.strip_suffix(&left[..]).unwrap_or_default(), &keys(&route.entered)].concat());
+        entry
+    }
+
     /// The values that it may be.
     pub fn sources(self, value: Value<'_>) -> Vec<Entry> {
-        let link = |source: Value<'_>| match source.defining_op() {
-            Some(op) => remarked(link_to(op, "⇠"), "as", source, op, value),
-            None => link_to_argument(source, "⇠"),
-        };
-        self.list(value.true_sources().into_iter(), |source| [link(source)])
+        self.list(value.true_sources().into_iter(), |(source, route)| {
+            let link = match source.defining_op() {
+                Some(op) => remarked(link_to(op, "⇠"), "as", source, op, value),
+                None => link_to_argument(source, "⇠"),
+            };
+            let mut entry = self.by_route(link, &route, value.ir);
+            // The search has stopped short.
+            entry.detail += if source.givers(None).is_empty() { "" } else { "; follow it further from there" };
+            [entry]
+        })
     }
 
     /// The ops that hand something over to it.
     pub fn givers(self, value: Value<'_>) -> Vec<Entry> {
-        let mut givers = value.givers();
+        let mut givers = value.givers(None);
         givers.dedup();
         let mut entries = self
             .list(givers.into_iter(), |it| [remarked(link_to_use(it.op, it.from, "←"), "with", it.from, it.op, value)]);
@@ -85,8 +102,8 @@ impl Lister {
 
     /// The ops that use it under other names.
     pub fn further_users(self, value: Value<'_>) -> Vec<Entry> {
-        self.list(value.true_uses().into_iter(), |(user, name)| {
-            [remarked(link_to_use(user, name, "⇢"), "as", name, user, value)]
+        self.list(value.true_uses().into_iter(), |(user, name, route)| {
+            [self.by_route(remarked(link_to_use(user, name, "⇢"), "as", name, user, value), &route, value.ir)]
         })
     }
 
@@ -97,6 +114,6 @@ impl Lister {
                 .to(Target::Value(to.id)),
             None => link_to_argument(to, "→"),
         };
-        self.list(op.handovers_of(operand).into_iter(), |handover| [link(handover.to)])
+        self.list(op.handovers_of(operand, None).into_iter(), |handover| [link(handover.to)])
     }
 }

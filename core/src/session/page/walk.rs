@@ -1,6 +1,8 @@
 //! Where the arrow keys lead. They follow a value: having come to a yield or a call by one operand, they go on with
 //! what becomes of that operand.
 
+use rustc_hash::FxHashSet;
+
 use super::{Direction, Target, select};
 use crate::draw::NodeKind;
 use crate::ir::{Handover, Ir, Op, Value};
@@ -18,7 +20,7 @@ pub struct Walk {
 pub struct Map<'a> {
     pub ir: &'a Ir,
     pub picture: &'a Picture,
-    /// The call through which the function was entered.
+    /// The call by which the function was entered, and by which it is left.
     pub call: Option<Op<'a>>,
 }
 
@@ -64,11 +66,6 @@ impl<'a> Map<'a> {
         select::node(self.picture, self.ir, Target::Value(argument.id)).is_some()
     }
 
-    /// A function that was entered through a call is left through that one.
-    fn is_possible(&self, handover: &Handover<'_>) -> bool {
-        handover.call.is_none() || self.call.is_none_or(|call| handover.call == Some(call))
-    }
-
     fn downstream(&self, from: Target) -> Vec<Target> {
         let (op, operand) = match from {
             Target::Value(value) => return self.uses(self.ir.value(value)),
@@ -90,9 +87,10 @@ impl<'a> Map<'a> {
         if !followed.is_empty() {
             return followed;
         }
+        let mut seen = FxHashSet::default();
         let handed = op
             .operands()
-            .filter(|_| op.is_terminator() && operand.is_none())
+            .filter(|value| op.is_terminator() && operand.is_none() && seen.insert(value.id))
             .flat_map(|value| self.passed_on(op, value));
         let next_blocks =
             op.successors().filter_map(|block| block.ops().find(|&op| self.picture.kind_of(op).is_some()));
@@ -105,7 +103,7 @@ impl<'a> Map<'a> {
 
     /// Where an operand goes on from an op. What is closed is passed by, and so is a function that the op calls.
     fn passed_on(&self, op: Op<'a>, operand: Value<'a>) -> Vec<Target> {
-        let handovers = op.handovers_of(operand).into_iter().filter(|it| it.call != Some(op) && self.is_possible(it));
+        let handovers = op.handovers_of(operand, self.call).into_iter().filter(|it| it.call != Some(op));
         let stops = |Handover { to, .. }: Handover<'a>| match to.defining_op() {
             Some(_) => self.uses(to),
             None if self.has_box(to) || op.successors().next().is_some() => vec![Target::Value(to.id)],
@@ -118,7 +116,8 @@ impl<'a> Map<'a> {
         let mut users = Vec::from_iter(value.users());
         users.dedup();
         let stops = |user: Op<'a>| {
-            let entering = self.is_open(user).then(|| user.handovers_of(value)).into_iter().flatten().map(|it| it.to);
+            let entering =
+                self.is_open(user).then(|| user.handovers_of(value, None)).into_iter().flatten().map(|it| it.to);
             let arguments = entering.filter(|&to| to.defining_op().is_none() && self.has_box(to));
             match (Vec::from_iter(arguments.map(|to| Target::Value(to.id))), self.picture.shown_as(user)) {
                 (arguments, _) if !arguments.is_empty() => arguments,
@@ -136,7 +135,7 @@ impl<'a> Map<'a> {
             _ => return Vec::new(),
         };
         if let Target::Use(_, value) = from
-            && (op.is_terminator() || !op.handovers_of(self.ir.value(value)).is_empty())
+            && (op.is_terminator() || !op.handovers_of(self.ir.value(value), self.call).is_empty())
             && let followed @ [_, ..] = &self.sources(self.ir.value(value))[..]
         {
             return followed.to_vec();
@@ -169,7 +168,7 @@ impl<'a> Map<'a> {
             true => self.sources(giver.from),
             false => vec![Target::Use(giver.op.id, giver.from.id)],
         };
-        match Vec::from_iter(value.givers().into_iter().filter(|giver| self.is_possible(giver)).flat_map(stops)) {
+        match Vec::from_iter(value.givers(self.call).into_iter().flat_map(stops)) {
             stops if stops.is_empty() && !block.parent().is_scope() => vec![Target::Op(block.parent().id)],
             stops => stops,
         }
