@@ -59,6 +59,7 @@ if [ -d "${CORPUS:-}" ]; then
   mkdir "$scratch/corpus"
   tar -xf "$files" -C "$scratch/corpus"
   check_line_cache "$scratch/corpus"
+  MLIRSCOPE_FILES=$scratch/corpus cargo test --locked -p mlirscope-core --test wandering -- --ignored
 fi
 
 echo "== Generated models"

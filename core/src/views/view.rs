@@ -62,6 +62,11 @@ impl View {
         }
     }
 
+    /// Whether the page wrote it, so that it says all that is shown. One that is typed has no place for its function.
+    pub fn is_complete(&self) -> bool {
+        !split_function_key(&self.function).1.is_empty()
+    }
+
     /// The op whose neighbourhood is shown.
     pub fn centre<'a>(&self, ir: &'a Ir) -> Option<Op<'a>> {
         find_op(ir, self.around.first().filter(|_| self.focus == Focus::Neighbourhood)?)

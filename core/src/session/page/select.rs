@@ -86,10 +86,14 @@ impl Session {
         let (mut selection, goal) = self.choose(action, kept, bookmark, ir);
         let goal = goal.and_then(|goal| resolved(ir, goal));
         if let Some(op) = goal.and_then(|goal| op_for(ir, goal)) {
-            let is_entered = op.is_scope() && !matches!(goal, Some(Target::Value(_)));
-            // One that is walked to, or that was selected, is a node of its module.
+            // A function that is walked to, or that was selected, is a node of its module.
             let is_node = op.scope() == shown && matches!(action, Action::Restore | Action::Walk(_) | Action::Focus(_));
-            let function = if is_entered && !is_node { op } else { op.scope() };
+            let function = match goal {
+                _ if action == Action::Restore && bookmark.view.is_complete() => shown,
+                Some(Target::Value(id)) => ir.value(id).context().own_scope(),
+                _ if is_node => shown,
+                _ => op.own_scope(),
+            };
             if function != shown {
                 let by = if let Action::Follow(id) = action {
                     Some(id)

@@ -8,7 +8,7 @@ use crate::analysis::diff::Timeline;
 use crate::analysis::query::{self, QueryError};
 use crate::ir::Op;
 use crate::session::link::Bookmark;
-use crate::views::{Focus, View, find_op, function_key, op_key, split_function_key};
+use crate::views::{Focus, View, find_op, function_key, op_key};
 
 impl Session {
     pub(super) fn show(&mut self, mut bookmark: Bookmark, action: Action, bulk: &mut Bulk) -> Result<Shown, String> {
@@ -29,8 +29,7 @@ impl Session {
         {
             view.focus = Focus::Everything;
         }
-        // A link that the page wrote has the place of its function, and all that is open.
-        let is_complete = action == Action::Restore && !split_function_key(&view.function).1.is_empty();
+        let is_complete = action == Action::Restore && view.is_complete();
         if view.function.is_empty() && self.search.is_none() {
             view.function = self.largest_change().map(function_key).unwrap_or_default();
         }
