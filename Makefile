@@ -32,7 +32,7 @@ dist: web-tools
 		--out-dir ../target/site --out-name mlirscope -- --locked
 	rm -rf dist && mkdir -p dist/app
 	wasm-opt $(WASM_OPT) target/site/mlirscope_bg.wasm -o target/site/optimised.wasm
-	gzip -9 -n < target/site/optimised.wasm > dist/app/mlirscope.bin
+	node tools/compress.mjs target/site/optimised.wasm dist/app/mlirscope.bin
 	cp target/site/mlirscope.js assets/*.js assets/*.css assets/*.svg dist/app/
 	esbuild --minify --log-level=warning --allow-overwrite --outdir=dist/app dist/app/*.js dist/app/*.css
 	app=app-$$(cat dist/app/* | cksum | cut -d' ' -f1) && mv dist/app dist/$$app && sed "s|\"app/|\"$$app/|" index.html > dist/index.html
@@ -62,7 +62,7 @@ docs: browser dist
 
 # The tables of docs/performance.md.
 bench: browser dist
-	tools/install.sh mlir jax engines iree netron time
+	tools/install.sh mlir jax iree netron time
 	cargo build --release $(CARGO_QUICK)
 	node tests/bench/run.mjs $(ONLY)
 

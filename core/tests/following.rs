@@ -141,6 +141,11 @@ fn a_link_into_another_function_goes_by_the_calls_that_the_value_passes() {
 }
 
 #[test]
+fn the_inspector_says_when_a_branch_goes_where() {
+    assert_eq!(Page::at_line(BRANCHES, 6).rows("Successors"), ["^body true", "^done false"]);
+}
+
+#[test]
 fn a_value_that_recursion_hands_round_has_ends() {
     let text = "func.func @f(%x: f32) -> f32 {\n%y = call @f(%x) : (f32) -> f32\nmy.use %y\nreturn %x : f32\n}";
     assert_eq!(

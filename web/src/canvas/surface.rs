@@ -24,7 +24,7 @@ pub fn new_element() -> HtmlCanvasElement {
 pub fn load_fonts() -> Option<()> {
     let mut canvas = Canvas::of(&new_element(), [1, 1])?;
     let characters: String = (' '..='~').chain("×≈‹›…−".chars()).collect();
-    for font in [Font::Title, Font::Row, Font::RowName] {
+    for font in [Font::Title, Font::Row, Font::RowName, Font::Port] {
         canvas.text(&characters, [0.0; 2], font, Colour(0));
     }
     Some(())

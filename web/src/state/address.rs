@@ -85,8 +85,9 @@ impl Address {
     pub(super) fn new() -> Self {
         let (current, screen, viewport) = (expect_context(), expect_context(), expect_context());
         let address = Self { current, screen, viewport, state: StoredValue::default(), opening: RwSignal::default() };
+        let panels = Memo::new(move |_| screen.panels());
         Effect::new(move || {
-            screen.panels();
+            panels.get();
             address.write(false);
         });
         window_event_listener(leptos::ev::beforeunload, move |_| address.note_spot());

@@ -9,7 +9,7 @@ use crate::draw::{Edge, End, NodeId, NodeKind, Optional, Port, WireKind};
 
 /// Layer 0 is for entries, and layer 1 for the turns of back edges.
 pub const FIRST_LAYER: u32 = 2;
-/// A node with more ports than this has no labels on its edges.
+/// A node with more ports than this has no labels on its edges. Those of a frame say more, and stay while they fit.
 const MAX_LABELLED_PORTS: u32 = 12;
 /// Between a label and the next port.
 const PORT_GAP: i32 = 8;
@@ -127,7 +127,8 @@ impl Level {
 
 /// Spaces a node's outlets, and widens it to hold them.
 fn measure(layout: &mut Layout<'_>, id: NodeId, outlets: &mut Outlets) -> Cell {
-    if outlets.count > MAX_LABELLED_PORTS {
+    let has_room = (outlets.label.across + PORT_GAP).saturating_mul(outlets.count as i32) <= MAX_PORT_SPREAD;
+    if outlets.count > MAX_LABELLED_PORTS && !(has_room && layout.graph.kind(id) == NodeKind::Frame) {
         outlets.label = Size::default();
     }
     let (count, label) = (outlets.count as i32, outlets.label);

@@ -10,7 +10,7 @@ use crate::dialects::Category;
 use crate::ir::{Op, Value};
 use crate::ir::{locations, resolve_alias};
 use crate::text::attributes::Attribute;
-use crate::views::symbol_path;
+use crate::views::{dataflow, symbol_path};
 
 const FIRST_ENTRIES: usize = 100;
 /// A list within a list is this many times as short.
@@ -131,8 +131,10 @@ fn op_details(op: Op<'_>, lister: Lister<'_>) -> Details {
             Target::Op(target.id)
         })
     });
-    let successors =
-        op.successors().filter_map(|block| Some(Entry::new(block.label(), "").to(Target::Op(block.ops().next()?.id))));
+    let successors = op.successors().zip(dataflow::branch_labels(op)).filter_map(|(block, label)| {
+        let entry = Entry::new(block.label(), label.trim_start_matches(block.label()));
+        Some(entry.to(Target::Op(block.ops().next()?.id)))
+    });
     let sections = [
         ("Operands", lister.list(op.operands().enumerate(), |(index, value)| lister.operand(op, index, value))),
         ("Results", lister.list(op.results(), |value| lister.with_users(value))),

@@ -9,6 +9,7 @@ mod groups;
 mod labels;
 mod walk;
 
+pub use control::branch_labels;
 use rustc_hash::FxHashMap;
 
 use super::{Picture, View};
