@@ -65,6 +65,13 @@ fn an_error_line_selects_its_op() {
 }
 
 #[test]
+fn of_several_ops_that_have_only_the_name_none_is_selected() {
+    let mut page = Page::new(open_all(&[("a.mlir", LOCATED)]));
+    let shown = page.run("other.mlir:9:9: error: 'my.store' op is wrong");
+    assert_eq!((shown.matches.unwrap().roots, shown.selected_line), (2, 0));
+}
+
+#[test]
 fn a_shape_matches_as_it_is_drawn_and_as_a_whole() {
     let ir = from_text(
         "%a = my.a : tensor<4x32xf32>

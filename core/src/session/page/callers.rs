@@ -21,9 +21,10 @@ pub fn update(keys: &mut Vec<String>, from: Op<'_>, to: Op<'_>, by: Option<Op<'_
     // A link in the inspector brings its own.
     if calls.last().is_some_and(|&last| leads_to(last, to)) {
         return;
-    } else if let Some(depth) = calls.iter().position(|call| call.scope() == to) {
+    }
+    if let Some(depth) = calls.iter().position(|call| call.scope() == to) {
         calls.truncate(depth);
-    } else if from != to {
+    } else {
         // The function may also be called by one of the callers.
         let referrers = Vec::from_iter(by.filter(|&op| leads_to(op, to)).into_iter().chain(to.referrers()));
         let scopes = Vec::from_iter(calls.iter().map(|call| call.scope()).chain([from]));

@@ -11,7 +11,7 @@ use crate::input::Position;
 use crate::ir::{Op, OpId};
 use crate::session::Stage;
 use crate::session::link::Bookmark;
-use crate::views::{Focus, function_key, op_key, split_function_key};
+use crate::views::{function_key, op_key, split_function_key};
 
 /// A view from before more edits than this keeps its line numbers.
 const MAX_EDITS: usize = 16;
@@ -62,9 +62,6 @@ fn move_lists(bookmark: &mut Bookmark, follow: Follow<'_>) {
     let view = &mut bookmark.view;
     for keys in [&mut view.toggled, &mut view.around, &mut bookmark.callers] {
         *keys = keys.iter().filter_map(|key| moved_key(key, follow)).collect();
-    }
-    if view.focus == Focus::Neighbourhood && view.around.is_empty() {
-        view.focus = Focus::Everything;
     }
 }
 

@@ -40,12 +40,17 @@ struct Search {
     current: usize,
     /// Whether a match has been selected since the query ran.
     has_stepped: bool,
-    /// Whether the query points at an op, which is then selected.
+    /// Whether the query is an error line or a place.
     is_place: bool,
     extract_name: Option<String>,
 }
 
 impl Search {
+    /// Whether to select its first match. Of many that fit only in part, that would be a guess.
+    fn points_at_op(&self) -> bool {
+        self.is_place && (self.order.len() == 1 || self.answer.advice.is_none())
+    }
+
     fn index_of(&self, target: Option<Target>) -> Option<usize> {
         self.order.binary_search(&target?.op()?).ok()
     }

@@ -1,13 +1,13 @@
 //! What an action selects, and where it leads.
 
 use super::walk::Map;
-use super::{Action, Session, Target, callers};
+use super::{Action, Search, Session, Target, callers};
 use crate::base::EntityRef;
 use crate::draw::NodeId;
 use crate::input::Position;
 use crate::ir::{Ir, Op, OpId, Value};
 use crate::session::link::Bookmark;
-use crate::views::{Focus, Picture, Subject, find_op, function_key, op_key};
+use crate::views::{Focus, Picture, Subject, View, find_op, function_key, op_key};
 
 /// The values that a key can name through an op.
 fn values_of(op: Op<'_>) -> impl Iterator<Item = Value<'_>> {
@@ -75,6 +75,18 @@ pub fn op_for(ir: &Ir, target: Target) -> Option<Op<'_>> {
     Some(value.defining_op().or_else(|| value.defining_block()?.ops().next()).unwrap_or(value.context()))
 }
 
+/// The function in which a goal is to be shown.
+fn function_for<'a>(goal: Target, action: Action, view: &View, shown: Op<'a>) -> Option<Op<'a>> {
+    let op = op_for(shown.ir, goal)?;
+    Some(match (goal, action) {
+        (_, Action::Restore) if view.is_complete() => shown,
+        (Target::Value(id), _) => shown.ir.value(id).context().own_scope(),
+        // A function that is walked to, or that was selected, is a node of its module.
+        (_, Action::Restore | Action::Walk(_) | Action::Focus(_)) if op.scope() == shown => shown,
+        _ => op.own_scope(),
+    })
+}
+
 impl Session {
     /// Updates the selection and the function. Returns what to bring into view.
     pub(super) fn apply(&mut self, action: Action, bookmark: &mut Bookmark, ir: &Ir) -> Option<Target> {
@@ -85,30 +97,22 @@ impl Session {
         });
         let (mut selection, goal) = self.choose(action, kept, bookmark, ir);
         let goal = goal.and_then(|goal| resolved(ir, goal));
-        if let Some(op) = goal.and_then(|goal| op_for(ir, goal)) {
-            // A function that is walked to, or that was selected, is a node of its module.
-            let is_node = op.scope() == shown && matches!(action, Action::Restore | Action::Walk(_) | Action::Focus(_));
-            let function = match goal {
-                _ if action == Action::Restore && bookmark.view.is_complete() => shown,
-                Some(Target::Value(id)) => ir.value(id).context().own_scope(),
-                _ if is_node => shown,
-                _ => op.own_scope(),
-            };
-            if function != shown {
-                let by = if let Action::Follow(id) = action {
-                    Some(id)
-                } else {
-                    kept.and_then(|kept| resolved(ir, kept)?.op())
-                };
-                callers::update(&mut bookmark.callers, shown, function, by.and_then(|id| ir.try_op(id)));
-                selection = selection.filter(|&target| action != Action::Run || Some(target) == goal);
-                if bookmark.view.focus == Focus::Neighbourhood {
-                    bookmark.view.focus = Focus::Everything;
-                    bookmark.view.around.clear();
-                }
+        let function = goal.and_then(|goal| function_for(goal, action, &bookmark.view, shown)).unwrap_or(shown);
+        if function != shown {
+            let by = if let Action::Follow(id) = action { Some(Target::Op(id)) } else { kept };
+            callers::update(
+                &mut bookmark.callers,
+                shown,
+                function,
+                by.and_then(|by| Some(ir.op(resolved(ir, by)?.op()?))),
+            );
+            selection = selection.filter(|&target| action != Action::Run || Some(target) == goal);
+            if bookmark.view.focus == Focus::Neighbourhood {
+                bookmark.view.focus = Focus::Everything;
+                bookmark.view.around.clear();
             }
-            bookmark.view.function = function_key(function);
         }
+        bookmark.view.function = function_key(function);
         self.select(selection, action, bookmark, ir);
         goal
     }
@@ -126,7 +130,7 @@ impl Session {
             Action::Keep | Action::Reveal(Target::Dump(_) | Target::More) => (kept, None),
             Action::Restore if kept.is_some() => (kept, kept),
             Action::Restore => (None, self.first_match(bookmark, kept, ir, false)),
-            Action::Run if self.search.as_ref().is_some_and(|search| search.is_place) => {
+            Action::Run if self.search.as_ref().is_some_and(Search::points_at_op) => {
                 moving_to(self.first_match(bookmark, kept, ir, true))
             }
             Action::Run => (kept, self.first_match(bookmark, kept, ir, true)),
@@ -153,13 +157,8 @@ impl Session {
                 let (view, centre) = (&mut bookmark.view, kept.and_then(|kept| op_for(ir, resolved(ir, kept)?)));
                 let left = view.centre(ir).map(|op| Target::Op(op.id));
                 view.around = Vec::from_iter(centre.filter(|_| focus == Focus::Neighbourhood).map(op_key));
-                let is_possible = match focus {
-                    Focus::Everything => true,
-                    Focus::Matches => self.search.is_some(),
-                    Focus::Changes => self.stage.diff.is_some(),
-                    Focus::Neighbourhood => centre.is_some(),
-                };
-                view.focus = if is_possible { focus } else { Focus::Everything };
+                view.focus = focus;
+                self.drop_empty_focus(view);
                 match (focus, left.or(kept)) {
                     (Focus::Everything, None) => (None, self.first_match(bookmark, None, ir, false)),
                     (Focus::Everything, target) => moving_to(target),

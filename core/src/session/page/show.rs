@@ -24,11 +24,7 @@ impl Session {
         if is_new_answer && view.focus == Focus::Matches && file.is_none() && action != Action::Restore {
             view.around.clear();
         }
-        if (view.focus == Focus::Matches && self.search.is_none())
-            || (view.focus == Focus::Changes && self.stage.diff.is_none())
-        {
-            view.focus = Focus::Everything;
-        }
+        self.drop_empty_focus(view);
         let is_complete = action == Action::Restore && view.is_complete();
         if view.function.is_empty() && self.search.is_none() {
             view.function = self.largest_change().map(function_key).unwrap_or_default();
@@ -81,6 +77,18 @@ impl Session {
             details,
             bookmark,
         })
+    }
+
+    pub(super) fn drop_empty_focus(&self, view: &mut View) {
+        let is_empty = match view.focus {
+            Focus::Everything => false,
+            Focus::Matches => self.search.is_none(),
+            Focus::Changes => self.stage.diff.is_none(),
+            Focus::Neighbourhood => view.around.is_empty(),
+        };
+        if is_empty {
+            view.focus = Focus::Everything;
+        }
     }
 
     /// The largest of the functions that have changed.
