@@ -68,7 +68,9 @@ pub fn CountField(
     // Setting the text moves the caret, so it is left alone while it is being typed.
     Effect::new(move || {
         let text = text();
-        field.get().filter(|field| field.matches(":focus") != Ok(true)).map(|field| field.set_value(&text));
+        if let Some(field) = field.get().filter(|field| field.matches(":focus") != Ok(true)) {
+            field.set_value(&text);
+        }
     });
     let on_input = move |event| {
         let input: web_sys::HtmlInputElement = event_target(&event);
