@@ -50,10 +50,6 @@ fn calls_of<'a>(function: Op<'a>, entered_by: Option<Op<'a>>) -> impl Iterator<I
     known.into_iter().chain(all.iter().map(move |&id| function.ir.op(id)))
 }
 
-fn parameters(function: Op<'_>) -> impl Iterator<Item = Value<'_>> {
-    function.blocks().take(1).flat_map(Block::arguments)
-}
-
 impl<'a> Op<'a> {
     /// Each operand that lives on within the function, with the value that it becomes.
     pub fn local_handovers(self) -> Vec<(Value<'a>, Value<'a>)> {
@@ -81,7 +77,7 @@ impl<'a> Op<'a> {
             );
         };
         if let Some(callee) = ir.calls().callee(self) {
-            add(self, parameters(callee).next());
+            add(self, callee.entry_arguments().next());
         }
         let function = self.parent().filter(|_| self.leaves_region());
         for call in function.into_iter().flat_map(|function| calls_of(function, entered_by)) {

@@ -163,6 +163,11 @@ impl<'a> Op<'a> {
         self.regions().flat_map(Region::blocks)
     }
 
+    /// Those of its first block: of a function, the parameters.
+    pub fn entry_arguments(self) -> impl Iterator<Item = Value<'a>> {
+        self.blocks().take(1).flat_map(Block::arguments)
+    }
+
     /// The ops directly in its regions.
     pub fn children(self) -> impl Iterator<Item = Op<'a>> {
         self.blocks().flat_map(Block::ops)

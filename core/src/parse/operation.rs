@@ -273,7 +273,7 @@ impl OpenOp {
             }
         }
 
-        let entry = builder.ir().op(self.id).blocks().take(1).flat_map(|entry| entry.arguments().map(|it| it.id));
+        let entry = builder.ir().op(self.id).entry_arguments().map(|it| it.id);
         let in_slot = |&slot| (0..reading.operands.len()).filter(move |&at| reading.operands[at].slot == Some(slot));
         for (argument, operand) in entry.zip(self.own.facts.feeders.iter().flat_map(in_slot)).collect::<Vec<_>>() {
             builder.bind(argument, operand);

@@ -178,7 +178,7 @@ impl Address {
     pub(super) fn write(self, is_new_entry: bool) {
         if untrack(|| self.current.is_open()) {
             let published = self.state.read_value().published.clone();
-            let (origin, is_whole) = published.unwrap_or((self.origin(), true));
+            let (origin, is_whole) = published.unwrap_or_else(|| (self.origin(), true));
             self.write_link(&self.link_to(origin), is_whole, is_new_entry);
         }
     }

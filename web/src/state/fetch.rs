@@ -32,8 +32,8 @@ fn start_request(url: &str, method: &str) -> Promise {
     window().fetch_with_str_and_init(url, &options)
 }
 
-pub(super) async fn request(url: &str, method: &str) -> Result<Response, JsValue> {
-    Ok(JsFuture::from(start_request(url, method)).await?.unchecked_into())
+pub(super) async fn head(url: &str) -> Result<Response, JsValue> {
+    Ok(JsFuture::from(start_request(url, "HEAD")).await?.unchecked_into())
 }
 
 pub(super) fn version(response: &Response) -> Option<String> {

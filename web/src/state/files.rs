@@ -72,6 +72,10 @@ pub struct Files {
     pub(super) handles: Local<Handles>,
 }
 
+fn file_of(example: &Example) -> File {
+    browser::file(example.name, &example.text.into())
+}
+
 impl Files {
     pub(super) fn new() -> Self {
         Self {
@@ -99,7 +103,7 @@ impl Files {
     }
 
     pub fn open_example(self, example: &Example) {
-        self.open(vec![browser::file(example.name, &example.text.into())], self.fresh_link(""), Reason::Example);
+        self.open(vec![file_of(example)], self.fresh_link(""), Reason::Example);
     }
 
     /// `function` is the one to show, if not the largest.
@@ -188,9 +192,7 @@ impl Files {
     fn at_hand(self, opening: &Opening) -> Option<Vec<File>> {
         let example = EXAMPLES.iter().find(|example| opening.is_example && opening.names == [example.name]);
         let recent = self.handles.read_value().recent.iter().find(|(tag, _)| *tag == opening.tag).cloned();
-        recent
-            .map(|(_, files)| files)
-            .or(example.map(|example| vec![browser::file(example.name, &example.text.into())]))
+        recent.map(|(_, files)| files).or(example.map(|example| vec![file_of(example)]))
     }
 
     async fn unpack(self, name: String, ir: String, parts: String, link: Link, reason: Reason) {

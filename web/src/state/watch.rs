@@ -5,7 +5,7 @@ use mlirscope_core::session::link::Link;
 
 use super::Files;
 use super::address::Tag;
-use super::fetch::{request, version};
+use super::fetch::{head, version};
 use super::files::Reason;
 use crate::browser::sleep;
 
@@ -28,7 +28,7 @@ impl Files {
         let (mut seen, mut looks, mut trouble) = (opened.clone(), 0, None);
         loop {
             sleep(if trouble == Some(NO_SERVER) { INTERVAL_WITHOUT_SERVER_MS } else { INTERVAL_MS }).await;
-            let response = request(url, "HEAD").await.ok();
+            let response = head(url).await.ok();
             let is_wanted =
                 self.handles.read_value().watcher == own && (self.address.origin() == link.origin || !self.is_open());
             if self.backend.is_opening.get_value() {

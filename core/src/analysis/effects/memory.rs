@@ -219,7 +219,7 @@ impl<'a> Classes<'a> {
         let arguments = || op.blocks().flat_map(|block| block.arguments());
         let mut flows = op.local_handovers();
         if let Some(callee) = calls.callee(op) {
-            flows.extend(op.operands().zip(callee.blocks().take(1).flat_map(|entry| entry.arguments())));
+            flows.extend(op.operands().zip(callee.entry_arguments()));
             match *self.first_calls.entry(callee.id).or_insert(op) {
                 first if first == op => flows.extend(callee.exits().flat_map(|exit| exit.operands().zip(op.results()))),
                 first => flows.extend(first.results().zip(op.results())),
@@ -264,7 +264,7 @@ impl<'a> Classes<'a> {
         let made = calls.indirect.iter().filter(|_| !calls.indirect_targets.is_empty()).map(|&id| ir.op(id));
         let targets = || calls.indirect_targets.iter().map(|&id| ir.op(id));
         let passed = made.flat_map(|call| call.operands().skip(1).chain(call.results()));
-        let taken = targets().flat_map(|function| function.blocks().take(1)).flat_map(|entry| entry.arguments());
+        let taken = targets().flat_map(Op::entry_arguments);
         let returned = targets().flat_map(Op::exits).flat_map(Op::operands);
         let handles = self.handles(passed.chain(taken).chain(returned));
         for &handle in handles.iter() {

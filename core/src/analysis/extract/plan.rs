@@ -36,7 +36,7 @@ impl<'a> Plan<'a> {
         let mut plan = Self { body, labels, kept, symbols, whole, arguments, results, weights, unreturned };
         for (function, picked) in &lifted {
             match Extent::around(*function, picked) {
-                Some(extent) => plan.add_frame(*function, &extent, picked, context)?,
+                Some(extent) => plan.add_extent(*function, &extent, picked, context)?,
                 None if function.parent().is_some() => plan.whole.push(*function),
                 None => {
                     return Err(ExtractError::at(
@@ -87,7 +87,7 @@ impl<'a> Plan<'a> {
         })
     }
 
-    fn add_frame(
+    fn add_extent(
         &mut self,
         function: Op<'a>,
         extent: &Extent<'a>,

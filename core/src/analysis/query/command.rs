@@ -23,7 +23,7 @@ impl Command {
         }
         let text = line.trim_start();
         let (word, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
-        let meant = || repair(text).or_else(|| parser::query(text, 0).ok().map(|_| text.into()));
+        let meant = || repair(text).or_else(|| parser::strict_query(text, 0).ok().map(|_| text.into()));
         let fail = |message| {
             let instead = meant().map(|query| format!("m {query}"));
             Err(QueryError { range: 0..line.len(), message, signature: None, instead })

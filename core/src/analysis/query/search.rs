@@ -18,12 +18,12 @@ pub fn parse_search(text: &str) -> Result<Query, QueryError> {
         let words = text.split_whitespace().map(|word| call(matcher_for(word), vec![Argument::Text(word.into())]));
         call("allOf", words.map(Argument::Call).collect())
     };
-    let is_shape = |word: &str| shapes::split(word).is_some();
     let loose = text.split_whitespace().any(is_shape).then(|| all_of(|_| "hasText"));
-    with(Kind::Words {
-        exact: all_of(|word| if shapes::split(word).is_some() { "hasShape" } else { "hasText" }),
-        loose,
-    })
+    with(Kind::Words { exact: all_of(|word| if is_shape(word) { "hasShape" } else { "hasText" }), loose })
+}
+
+fn is_shape(word: &str) -> bool {
+    shapes::split(word).is_some()
 }
 
 fn call_start(text: &str) -> Option<usize> {
@@ -43,14 +43,14 @@ fn call(name: &str, arguments: Vec<Argument>) -> Call {
 
 /// What pasted text asks for in the open file; `None` if it may be IR of its own.
 pub fn pasted_search(text: &str) -> Option<&str> {
-    let lines: Vec<_> = text.trim().lines().collect();
-    let first = *lines.first()?;
+    let lines = text.trim().lines();
+    let (first, mut following) = (lines.clone().next()?, lines.clone().skip(1));
     if split_diagnostic(first).is_some() {
         // An error quotes lines of IR, each with a caret under it. A compiler's output may follow.
         let is_module = |line: &str| line.starts_with("module") || line.starts_with("\"builtin.module");
-        let has_module = lines.windows(2).any(|pair| is_module(pair[0]) && pair[1].trim() != "^");
+        let has_module = lines.zip(following).any(|(line, next)| is_module(line) && next.trim() != "^");
         return (!has_module && !text.contains("IR Dump")).then_some(first);
     }
-    let is_ir = ["=", "{", "->"].iter().any(|sign| first.contains(sign)) && parser::query(first, 0).is_err();
-    (lines.len() == 1 && !is_ir).then_some(first)
+    let is_ir = || ["=", "{", "->"].iter().any(|sign| first.contains(sign)) && parser::strict_query(first, 0).is_err();
+    (following.next().is_none() && !is_ir()).then_some(first)
 }

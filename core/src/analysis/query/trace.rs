@@ -97,8 +97,7 @@ impl Builder<'_> {
                 self.up_to_callers.push((entry, call.as_u32()));
             }
             self.within.extend(giving_values(function.exits()).map(|exit| (results, exit)));
-            let arguments = function.blocks().take(1).flat_map(Block::arguments);
-            self.up_to_callers.extend(arguments.map(|argument| (of_argument(argument), entry)));
+            self.up_to_callers.extend(function.entry_arguments().map(|argument| (of_argument(argument), entry)));
             all_calls.insert(function.id, entry);
         }
         let to_calls = |op: OpId| Some((op.as_u32(), *all_calls.get(&self.ir.op(op).scope().id)?));

@@ -5,7 +5,7 @@ use super::{Action, Search, Session, Target, callers};
 use crate::base::EntityRef;
 use crate::draw::NodeId;
 use crate::input::Position;
-use crate::ir::{Ir, Op, OpId, Value};
+use crate::ir::{Ir, Op, Value};
 use crate::session::link::Bookmark;
 use crate::views::{Focus, Picture, Subject, View, find_op, function_key, op_key};
 
@@ -215,6 +215,6 @@ impl Session {
         let is_here = |op: Op<'_>| op.scope() == function && (may_leave || !op.is_scope());
         let here = search.index_of(selected).or_else(|| search.order.iter().position(|&id| is_here(ir.op(id))));
         search.current = here.or(may_leave.then_some(0))?;
-        search.order.get(search.current).map(|&id: &OpId| Target::Op(id))
+        search.order.get(search.current).map(|&id| Target::Op(id))
     }
 }

@@ -72,14 +72,7 @@ impl<'a> Map<'a> {
             Target::Op(op) => (self.ir.op(op), None),
             Target::Use(op, value) => (self.ir.op(op), Some(self.ir.value(value))),
             Target::Function(op) => {
-                return self
-                    .ir
-                    .op(op)
-                    .blocks()
-                    .take(1)
-                    .flat_map(|entry| entry.arguments())
-                    .map(|it| Target::Value(it.id))
-                    .collect();
+                return self.ir.op(op).entry_arguments().map(|it| Target::Value(it.id)).collect();
             }
             _ => return Vec::new(),
         };
