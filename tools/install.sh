@@ -29,23 +29,22 @@ rust_tool() (
   cargo install --locked --root "$TOOLS" --target-dir target/tools "$@"
 )
 
-# Usage: require_node MAJOR PURPOSE
+# Distributions package older releases, so this one is left to the user.
 require_node() {
-  has npm || system_package nodejs npm
-  found=$(node --version)
+  found=$(node --version 2>/dev/null) || found=v0
   major=${found#v}
-  [ "${major%%.*}" -ge "$1" ] && return
-  echo "Node.js $1 or later is needed $2, and this is $found." >&2
-  echo "Please install a current release from nodejs.org or with a version manager, and put it first on PATH." >&2
+  [ "${major%%.*}" -ge 26 ] && return
+  echo "Node.js 26 or later is needed. Please install it from nodejs.org or with a version manager, first on PATH." >&2
   exit 1
 }
 
 for part; do
   case $part in
-    node) require_node 18 "to build the site" ;;
+    node) require_node ;;
     wasm)
       [ -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ] || rustup target add wasm32-unknown-unknown
-      wasm-pack --version 2>/dev/null | grep -q ' 0\.1[4-9]\.' || rust_tool wasm-pack --version 0.15.0
+      # The lock file of 0.15.2 names a release of webpki-roots that not every registry has.
+      wasm-pack --version 2>/dev/null | grep -q ' 0\.1[4-9]\.' || rust_tool wasm-pack --version 0.15.1
       # The tool must be the very version of the library.
       version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
       [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] ||
@@ -58,7 +57,7 @@ for part; do
       has ruff || python_packages ruff
       ;;
     chromium)
-      require_node 20 "to drive the browser with Playwright"
+      require_node
       has chromium || has chromium-browser || has google-chrome || system_package chromium fonts-liberation
       ;;
     engines)
