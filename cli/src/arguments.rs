@@ -52,7 +52,7 @@ pub struct QueryArguments {
 #[derive(Args)]
 pub struct RenderArguments {
     pub file: PathBuf,
-    /// Draw only the ops that this query matches
+    /// Draw only the ops that this query matches or, in an overview, count them
     #[arg(short = 'c', value_name = "QUERY")]
     pub query: Option<String>,
     /// Draw this dump of a pass log, counted from 1, with what its pass changed
@@ -64,11 +64,28 @@ pub struct RenderArguments {
     /// The function to draw; else the largest, or that of the first match
     #[arg(long, value_name = "NAME")]
     pub function: Option<String>,
+    /// Draw layers and other groups as boxes, rather than all ops
+    #[arg(long)]
+    pub overview: bool,
     /// Lay the graph out from left to right
     #[arg(long)]
     pub horizontal: bool,
     #[arg(long)]
     pub dark: bool,
+}
+
+#[derive(Args)]
+pub struct OutlineArguments {
+    pub file: PathBuf,
+    /// The function; else the largest
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+    /// Take this dump of a pass log, counted from 1
+    #[arg(long, value_name = "N")]
+    pub dump: Option<usize>,
+    /// Print the tree as one line of JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Subcommand)]
@@ -104,6 +121,8 @@ pub enum Task {
     },
     /// Draw a function, or a query's result, as SVG
     Render(RenderArguments),
+    /// Print the layers and other groups of a function as a tree
+    Outline(OutlineArguments),
     /// List the dumps of a pass log, or of several files or a folder, with what each pass changed
     Passes {
         #[arg(required = true)]

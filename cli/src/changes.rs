@@ -53,7 +53,7 @@ fn write_row(out: &mut impl Write, number: usize, row: &Row) -> io::Result<()> {
 pub fn diff(old: &Path, new: &Path, json: bool) -> Result<ExitCode> {
     let whole = |path: &Path| anyhow::Ok(warnings::problems(files::open(path)?.whole()?));
     let old = whole(old)?;
-    let Stage { snapshot: new, diff } = whole(new)?.compared_with(&old);
+    let Stage { snapshot: new, diff, .. } = whole(new)?.compared_with(&old);
     let diff = diff.unwrap_or_default();
     let status = if diff.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     let out = &mut BufWriter::new(io::stdout().lock());

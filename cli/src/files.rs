@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use mlirscope_core::input::{MAX_TEXT_BYTES, OpenError};
+use mlirscope_core::ir::{Ir, Op};
 use mlirscope_core::session::{File, Program};
 use walkdir::{DirEntry, WalkDir};
 
@@ -68,4 +69,12 @@ pub fn dump_index(program: &Program, number: usize) -> Result<usize> {
     let count = program.dump_count();
     ensure!((1..=count).contains(&number), "there is no dump {number}: {} has {count}", program.sources()[0].name());
     Ok(number - 1)
+}
+
+/// The function or module that `--function` names.
+pub fn function<'a>(ir: &'a Ir, name: &str) -> Result<Op<'a>> {
+    let name = name.trim_start_matches('@');
+    let is_named = |op: &Op<'_>| op.symbol().is_some_and(|own| own == name);
+    let found = ir.functions().find(is_named).or_else(|| ir.modules().find(is_named));
+    found.with_context(|| format!("there is no function @{name}"))
 }

@@ -5,6 +5,7 @@ mod changes;
 mod dump;
 mod files;
 mod link;
+mod outline;
 mod query;
 mod render;
 mod repl;
@@ -52,6 +53,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Task::Link { file, query, site, no_weights }) => {
             link::run(&file, &query.unwrap_or_default(), &site, no_weights)?
         }
+        Some(Task::Outline(arguments)) => outline::run(&arguments)?,
         Some(Task::Render(arguments)) => render::run(&arguments)?,
         Some(Task::Completions { shell }) => {
             let mut script = Vec::new();

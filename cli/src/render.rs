@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use mlirscope_core::analysis::query::{self, Query};
 use mlirscope_core::draw::paint::Look;
 use mlirscope_core::draw::{Finder, Highlights, Scene, Theme, to_svg};
-use mlirscope_core::views::{Focus, Options, View};
+use mlirscope_core::views::{Detail, Focus, Options, View};
 
 use crate::arguments::RenderArguments;
 use crate::{files, warnings};
@@ -42,16 +42,18 @@ fn lay_out(arguments: &RenderArguments) -> Result<(Scene, Highlights)> {
     let first_match = answer.as_ref().and_then(|answer| answer.roots.iter().next());
     warnings::advice(answer.as_ref().and_then(|answer| answer.advice.clone()));
     ensure!(answer.is_none() || first_match.is_some(), "the query matches nothing");
-    let function = match arguments.function.as_deref().map(|name| name.trim_start_matches('@')) {
-        Some(name) => ir
-            .functions()
-            .find(|op| op.symbol().is_some_and(|own| own == name))
-            .with_context(|| format!("there is no function @{name}"))?,
+    let function = match &arguments.function {
+        Some(name) => files::function(ir, name)?,
         None => first_match.map_or_else(|| ir.largest_function(), |id| ir.op(id).scope()),
     };
     let options = Options { horizontal: arguments.horizontal, ..Options::default() };
-    let focus = if answer.is_some() { Focus::Matches } else { Focus::Everything };
-    let picture = stage.picture(function, &View { options, focus, ..View::default() }, answer.as_ref());
+    let focus = if answer.is_some() && !arguments.overview { Focus::Matches } else { Focus::Everything };
+    let mut view = View { options, focus, ..View::default() };
+    match arguments.overview {
+        true => view.detail = Detail::Overview,
+        false => view.settle_by_scopes(&stage.outlines, function),
+    }
+    let picture = stage.picture(function, &view, answer.as_ref());
     let highlights = stage.highlights(&picture, answer.as_ref());
     Ok((picture.scene, highlights))
 }

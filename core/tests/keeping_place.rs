@@ -123,7 +123,7 @@ fn no_list_has_a_last_row_before_its_end() {
     page.run("hasDialect(\"my\")");
     let bulk = &mut Bulk::default();
     for (list, last) in [
-        (List::Outline { filter: String::new() }, "@f999"),
+        (List::Outline { filter: String::new(), function: None }, "@f999"),
         (List::Census { function: None }, "op999"),
         (List::Matches, "my.op999"),
         (List::Problems, "3999:"),
@@ -131,7 +131,7 @@ fn no_list_has_a_last_row_before_its_end() {
         let rows = ListRows { list, first: 900, count: 1000 }.answer(&mut page.session, bulk).unwrap();
         assert!(rows.total >= 1000 && rows.entries.iter().any(|entry| entry.label.starts_with(last)), "{last}");
     }
-    assert_eq!(ListFunctions {}.answer(&mut page.session, bulk).unwrap().listed.len(), 1000);
+    assert_eq!(ListFunctions {}.answer(&mut page.session, bulk).unwrap().listed.len(), 1001);
 }
 
 #[test]

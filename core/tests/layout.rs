@@ -1,133 +1,14 @@
 //! Invariants of the picture, on seeded random programs.
 
-use mlirscope_core::draw::{NodeId, NodeKind, Point, Rect, Scene, Tip, Wire, WireKind};
+mod layout_support;
+
+use layout_support::{check_geometry, program};
+use mlirscope_core::draw::{NodeId, NodeKind, Point, Scene, Tip, Wire, WireKind};
 use mlirscope_core::ir::{Ir, OpSet, ValueId};
 use mlirscope_core::parse::from_text;
-use mlirscope_core::views::{Focus, Options, Subject, View, dataflow};
+use mlirscope_core::views::{Detail, Focus, Options, Subject, View, dataflow};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-
-/// Turns a list of random numbers into a function with regions, several results, and blocks or cycles.
-struct Writer<'a> {
-    choices: std::slice::Iter<'a, u16>,
-    text: String,
-    names: usize,
-}
-
-impl Writer<'_> {
-    fn pick(&mut self, count: usize) -> usize {
-        self.choices.next().map_or(0, |&choice| choice as usize % count)
-    }
-
-    fn operand(&mut self, values: &[String]) -> String {
-        let reach = if self.pick(4) == 0 { values.len() } else { values.len().min(3) };
-        values[values.len() - 1 - self.pick(reach)].clone()
-    }
-
-    fn ops(&mut self, values: &mut Vec<String>, count: usize, depth: usize) {
-        for _ in 0..count {
-            self.names += 1;
-            let (name, a, b) = (format!("%v{}", self.names), self.operand(values), self.operand(values));
-            let place = format!("loc(\"net/part{}/sub{}/op\")", self.pick(3), self.pick(2));
-            match self.pick(if depth < 3 { 10 } else { 8 }) {
-                0 => self.text += &format!("{name} = arith.constant {}.0 : f32\n", self.names),
-                1 => {
-                    self.text += &format!("{name}:3 = my.split {a} : (f32) -> (f32, tensor<100x200xi8>, f32) {place}\n")
-                }
-                2 => {
-                    self.text += &format!("my.effect {a}, {b}\n");
-                    continue;
-                }
-                8 => {
-                    self.text += &format!(
-                        "{name} = scf.for %i{0} = %n to %n step %n iter_args(%c{0} = {a}) -> f32 {{\n",
-                        self.names
-                    );
-                    self.body([&values[..], &[format!("%c{}", self.names)]].concat(), depth);
-                    self.text += &format!("}} {place}\n");
-                }
-                9 => {
-                    self.text += &format!("{name} = scf.if {a} -> f32 {{\n");
-                    self.body(values.clone(), depth);
-                    self.text += "} else {\n";
-                    self.body(values.clone(), depth);
-                    self.text += "}\n";
-                }
-                width => {
-                    self.text += &format!("{name} = my.{} {a}, {b} : (f32, f32) -> f32 {place}\n", "op".repeat(width))
-                }
-            }
-            let is_group = self.text.lines().last().is_some_and(|line| line.contains("my.split"));
-            values.extend(if is_group { vec![format!("{name}#0"), format!("{name}#2")] } else { vec![name] });
-        }
-    }
-
-    fn body(&mut self, mut values: Vec<String>, depth: usize) {
-        let count = self.pick(5);
-        self.ops(&mut values, count, depth + 1);
-        let yielded = self.operand(&values);
-        self.text += &format!("scf.yield {yielded} : f32\n");
-    }
-}
-
-fn program(choices: &[u16]) -> Ir {
-    let mut writer =
-        Writer { choices: choices.iter(), text: "func.func @f(%x: f32, %y: f32, %n: index) {\n".into(), names: 0 };
-    let mut values = vec!["%x".to_owned(), "%y".to_owned()];
-    let blocks = [1, 1, 1, 7][writer.pick(4)];
-    if writer.pick(4) == 0 {
-        values.push("%late".into());
-    }
-    for block in 1..=blocks {
-        writer.ops(&mut values, choices.len() / 8 / blocks, 0);
-        if block < blocks {
-            let (condition, other) = (writer.operand(&values), 1 + writer.pick(blocks - 1));
-            writer.text += &format!("cf.cond_br {condition}, ^bb{block}, ^bb{other}\n^bb{block}:\n");
-        }
-    }
-    let last = writer.operand(&values);
-    let ir = from_text(&format!(
-        "{}%late = my.delay {last} : (f32) -> f32\nreturn %late, {last} : f32, f32\n}}",
-        writer.text
-    ))
-    .unwrap();
-    assert_eq!(ir.problems(), []);
-    ir
-}
-
-fn overlap(a: Rect, b: Rect) -> bool {
-    a.x < b.right() && b.x < a.right() && a.y < b.bottom() && b.y < a.bottom()
-}
-
-fn check_geometry(scene: &Scene) {
-    let parent = |node: NodeId| scene.nodes[node].parent;
-    let nodes = scene.nodes.values().filter(|node| !node.kind().is_port()).map(|node| (node.parent, node.rect));
-    let boxes: Vec<_> = nodes.chain(scene.labels.iter().map(|label| (parent(label.node), label.rect))).collect();
-    for (index, &(container, rect)) in boxes.iter().enumerate() {
-        let frame = container.get().map(|container| &scene.nodes[container]);
-        let outer = frame.map_or(scene.header.bounds, |frame| frame.rect);
-        assert_eq!(outer.union(rect), outer, "{rect:?} sticks out of its container");
-        assert!(frame.is_none_or(|frame| !overlap(frame.label_rect(), rect)), "{rect:?} covers a header");
-        assert_eq!(
-            boxes[..index].iter().find(|other| other.0 == container && overlap(other.1, rect)),
-            None,
-            "{rect:?} is covered"
-        );
-    }
-    for wire in &scene.wires {
-        let points = scene.points(wire);
-        assert!(scene.nodes[wire.from].rect.touches(Rect::at(points[0])), "a wire starts off its node");
-        assert!(scene.nodes[wire.to].rect.touches(Rect::at(points[points.len() - 1])), "a wire ends off its node");
-        // A piece stays within the box of its two ends.
-        for piece in points.windows(2).map(|pair| Rect::at(pair[0]).union(Rect::at(pair[1]))) {
-            assert_eq!(
-                boxes.iter().find(|other| other.0 == parent(wire.from) && overlap(other.1, piece)),
-                None,
-                "{piece:?} is crossed"
-            );
-        }
-    }
-}
 
 /// Every operand is an arrow with its value into its op, in order from the left, or is folded; and no arrow is anything else.
 fn check_edges(ir: &Ir, scene: &Scene) {
@@ -177,7 +58,8 @@ fn check_edges(ir: &Ir, scene: &Scene) {
 }
 
 fn scene_of(text: &str) -> Scene {
-    dataflow::picture(from_text(text).unwrap().largest_function(), &View::default(), None, None).scene
+    dataflow::picture(&Default::default(), from_text(text).unwrap().largest_function(), &View::default(), None, None)
+        .scene
 }
 
 fn centre_of(scene: &Scene, title: &str) -> Point {
@@ -190,8 +72,8 @@ proptest! {
     #[test]
     fn nothing_overlaps_and_every_edge_is_true(choices in prop::collection::vec(any::<u16>(), 0..1200), horizontal: bool, value_names: bool) {
         let ir = program(&choices);
-        let view = View { options: Options { horizontal, value_names, ..Options::default() }, ..View::default() };
-        let picture = || dataflow::picture(ir.largest_function(), &view, None, None).scene;
+        let view = View { detail: Detail::AllOps, options: Options { horizontal, value_names, ..Options::default() }, ..View::default() };
+        let picture = || dataflow::picture(&Default::default(), ir.largest_function(), &view, None, None).scene;
         let scene = picture();
         check_geometry(&scene);
         check_edges(&ir, &scene);
@@ -201,13 +83,13 @@ proptest! {
     #[test]
     fn nothing_overlaps_when_grouped_focused_or_closed(choices in prop::collection::vec(any::<u16>(), 0..800), horizontal: bool, is_focused: bool) {
         let ir = program(&choices);
-        let mut view = View { options: Options { horizontal, other_grouping: true, ..Options::default() }, ..View::default() };
+        let mut view = View { options: Options { horizontal, ..Options::default() }, detail: Detail::Overview, ..View::default() };
         view.focus = if is_focused { Focus::Matches } else { Focus::Everything };
         let shown = is_focused.then(|| OpSet::select(&ir, |op| op.id.as_u32() % 3 > 0));
         for round in 0..3 {
-            let scene = dataflow::picture(ir.largest_function(), &view, shown.as_ref(), None).scene;
+            let scene = dataflow::picture(&Default::default(), ir.largest_function(), &view, shown.as_ref(), None).scene;
             check_geometry(&scene);
-            let toggles = scene.nodes.values().filter(|node| node.kind().can_toggle()).skip(round % 2).step_by(2);
+            let toggles = scene.nodes.values().filter(|node| node.can_toggle()).skip(round % 2).step_by(2);
             for node in toggles {
                 view.toggle(scene.texts.get(node.key.get()));
             }

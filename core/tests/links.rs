@@ -12,6 +12,8 @@ use session_support::{Page, open_all, show};
 fn a_link_keeps_the_whole_bookmark_and_the_panels() {
     let options = Options { horizontal: true, unfolded_constants: true, ..Options::default() };
     let view = View {
+        detail: mlirscope_core::views::Detail::Overview,
+        compared: "7:3.g2".into(),
         function: "3:1".into(),
         toggled: vec!["4:8".into(), "g0a1b2c3d".into()],
         focus: Focus::Matches,
@@ -94,7 +96,7 @@ fn a_link_to_two_files_opens_them_as_they_were() {
     let mut page = Page::new(open_all(&[("old one.mlir", &file("my.x")), ("new.mlir", &file("my.y"))]));
     assert_eq!(page.shown.function.label, "@small", "it opens on what has changed");
     let functions = &page.shown.file.as_ref().unwrap().functions.listed;
-    assert_eq!(functions.iter().map(|(_, has_changed)| *has_changed).collect::<Vec<_>>(), [false, true]);
+    assert_eq!(functions.iter().map(|(_, has_changed)| *has_changed).collect::<Vec<_>>(), [false, false, true]);
     page.run("isOpAt(7, 1)");
     page.act(Action::Step(1));
 

@@ -16,7 +16,7 @@ fn reading(parser: &Parser, bytes: &[u8]) -> Option<String> {
         let references: Vec<_> = op.symbol_references().collect();
         format!("\n{:?} {} {:?} {references:?}", op.span(), op.name_offset(), op.location_span())
     });
-    let scene = dataflow::picture(ir.largest_function(), &View::default(), None, None).scene;
+    let scene = dataflow::picture(&Default::default(), ir.largest_function(), &View::default(), None, None).scene;
     let labels: Vec<_> = scene.nodes.values().map(|node| scene.texts.get(node.label.get())).collect();
     Some(format!("{}{}\n{labels:?}\n{:?}", describe(&ir), places.collect::<String>(), ir.problems()))
 }

@@ -6,7 +6,7 @@ use mlirscope_core::analysis::query;
 use mlirscope_core::session::File;
 use mlirscope_core::session::link::Link;
 use mlirscope_core::session::page::{Action, Direction, Session, Shown, Target};
-use mlirscope_core::views::{Focus, Subject};
+use mlirscope_core::views::{Control, Focus, Subject};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 use session_support::{Page, labels, show};
@@ -49,7 +49,11 @@ fn act(page: &mut Page, (kind, number): (u8, usize)) {
             bookmark.query = QUERIES[number % QUERIES.len()].into();
             Some(Action::Run)
         }
-        _ => node.filter(|node| node.kind().can_toggle()).map(|node| {
+        15 => Some(Action::Switch),
+        16..19 if let Some(Target::Group(group)) = target => {
+            Control::of_button((number / 100 % 5) as u8).map(|control| Action::Press(group, control))
+        }
+        _ => node.filter(|node| node.can_toggle()).map(|node| {
             bookmark.view.toggle(scene.texts.get(node.key.get()));
             Action::Keep
         }),
@@ -69,7 +73,7 @@ fn check_walks(bytes: &[u8], cases: u32) -> Result<(), String> {
         max_shrink_iters: 200,
         ..Default::default()
     };
-    let walks = prop::collection::vec((0..16_u8, 0..10_000_usize), 1..30);
+    let walks = prop::collection::vec((0..20_u8, 0..10_000_usize), 1..30);
     let checked = TestRunner::new(config).run(&walks, |walk| {
         let mut page = Page::new(open().unwrap());
         for step in walk {

@@ -13,11 +13,11 @@ extern "C" {
 }
 
 /// A mark with one number as its detail, for tests and benchmarks.
-pub fn mark(name: &str, key: &str, number: usize) {
-    let object = |key: &str, value: &JsValue| {
-        js_sys::Object::from_entries(&Array::of1(&Array::of2(&key.into(), value))).unwrap_or_default()
-    };
-    performance_mark(name, &object("detail", &object(key, &number.into())));
+pub fn mark(name: &str, detail: &[(&str, usize)]) {
+    let entry = |key: &str, value: &JsValue| Array::of2(&key.into(), value);
+    let object = |entries: Array| js_sys::Object::from_entries(&entries).unwrap_or_default();
+    let detail = object(detail.iter().map(|&(key, number)| entry(key, &number.into())).collect());
+    performance_mark(name, &object(Array::of1(&entry("detail", &detail))));
 }
 
 /// A handler that lives as long as the page.
@@ -77,14 +77,4 @@ pub fn show_last_words(message: &str) {
     notice.set_text_content(Some(message));
     _ = notice.set_attribute("role", "alert");
     _ = body.append_child(&notice);
-}
-
-/// `12,345`
-pub fn thousands(number: usize) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", thousands(number / 1000), number % 1000) }
-}
-
-/// `1 op`, `2 ops`
-pub fn counted(number: usize, one: &str, many: &str) -> String {
-    format!("{} {}", thousands(number), if number == 1 { one } else { many })
 }

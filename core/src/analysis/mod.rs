@@ -6,6 +6,8 @@ pub mod weights;
 
 pub mod diff;
 
+pub mod outline;
+
 pub mod query;
 
 pub mod extract;

@@ -25,3 +25,13 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
         None => text.into(),
     }
 }
+
+/// `12,345`
+pub fn thousands(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", thousands(number / 1000), number % 1000) }
+}
+
+/// `1 op`, `2 ops`
+pub fn counted(number: usize, one: &str, many: &str) -> String {
+    format!("{} {}", thousands(number), if number == 1 { one } else { many })
+}

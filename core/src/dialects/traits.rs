@@ -7,6 +7,8 @@ pub enum Trait {
     Constant,
     /// It makes a list of its operands.
     List,
+    /// It makes an empty value, or spreads its first operand over a shape.
+    Plumbing,
     Isolated,
     Terminator,
     GraphRegion,
@@ -76,10 +78,11 @@ pub enum Trait {
     Scalar,
 }
 
-const TRAITS: [(&str, Trait); 41] = [
+const TRAITS: [(&str, Trait); 42] = [
     ("described", Trait::Described),
     ("constant", Trait::Constant),
     ("list", Trait::List),
+    ("plumbing", Trait::Plumbing),
     ("isolated", Trait::Isolated),
     ("terminator", Trait::Terminator),
     ("graph", Trait::GraphRegion),

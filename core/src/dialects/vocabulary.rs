@@ -27,9 +27,10 @@ pub enum Words {
     HiddenAttributes,
     Conditions,
     CaseAttributes,
+    NameAttributes,
 }
 
-const LISTS: [(&str, Words); 20] = [
+const LISTS: [(&str, Words); 21] = [
     ("continuations", Words::Continuations),
     ("introducers", Words::Introducers),
     ("inline-ops", Words::InlineOps),
@@ -50,6 +51,7 @@ const LISTS: [(&str, Words); 20] = [
     ("hidden-attributes", Words::HiddenAttributes),
     ("conditions", Words::Conditions),
     ("case-attributes", Words::CaseAttributes),
+    ("name-attributes", Words::NameAttributes),
 ];
 
 /// A word that gives a trait to the ops, or else to the types, that have it in their name.

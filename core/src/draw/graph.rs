@@ -69,11 +69,14 @@ pub struct Graph {
     pub nodes: PrimaryMap<NodeId, Node>,
     pub(super) edges: Vec<Edge>,
     pub texts: TextInterner,
+    /// Nodes that would make a layer broader than this go to a later one.
+    pub max_breadth: Option<i32>,
 }
 
 impl Graph {
     pub fn with_capacity(nodes: usize) -> Self {
-        Self { nodes: PrimaryMap::with_capacity(nodes), edges: Vec::with_capacity(nodes), texts: Default::default() }
+        let (texts, max_breadth) = Default::default();
+        Self { nodes: PrimaryMap::with_capacity(nodes), edges: Vec::with_capacity(nodes), texts, max_breadth }
     }
 
     pub fn add_node(&mut self, parent: Option<NodeId>, kind: NodeKind, label: NodeLabel) -> NodeId {
@@ -83,11 +86,16 @@ impl Graph {
             node.rect.width = self.texts.line_width(label.text) + PILL_PADDING;
             node.rect.height = PILL_HEIGHT;
         } else if !kind.is_port() {
-            let toggle = if kind.can_toggle() { TOGGLE_WIDTH } else { 0 };
-            node.rect.width = self.texts.node_width(label.text).max(MIN_NODE_WIDTH) + toggle;
+            node.rect.width = self.texts.node_width(label.text).max(MIN_NODE_WIDTH);
             node.rect.height = node.label_height();
         }
         self.nodes.push(node)
+    }
+
+    /// Gives a node the sign that opens and closes it.
+    pub fn set_key(&mut self, node: NodeId, key: &str) {
+        self.nodes[node].key = self.texts.add(key).into();
+        self.nodes[node].rect.width += TOGGLE_WIDTH;
     }
 
     pub fn add_pill(&mut self, parent: Option<NodeId>, kind: NodeKind, text: &str) -> NodeId {

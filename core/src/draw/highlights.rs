@@ -13,25 +13,28 @@ byte_enum!(Highlight {
     Root,
 });
 
-/// One for each node, or none if there is no query.
+const COUNT_SHIFT: u32 = 3;
+const HIGHLIGHT_BITS: u32 = (1 << COUNT_SHIFT) - 1;
+
+/// For each node its highlight, and above that how many matches it hides. Empty if there is no query.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Highlights(Vec<u8>);
+pub struct Highlights(Vec<u32>);
 
 impl Highlights {
     pub fn all_dimmed(node_count: usize) -> Self {
-        Self(vec![Highlight::Dimmed as u8; node_count])
+        Self(vec![Highlight::Dimmed as u32; node_count])
     }
 
     pub fn undimmed(self) -> Self {
-        Self(self.0.into_iter().map(|byte| byte.max(Highlight::Related as u8)).collect())
+        Self(self.0.into_iter().map(|word| word.max(Highlight::Related as u32)).collect())
     }
 
-    pub fn from_bytes(bytes: Vec<u8>) -> Self {
-        Self(bytes)
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        Self(bytemuck::pod_collect_to_vec(bytes))
     }
 
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.0
+    pub fn to_bytes(&self) -> Vec<u8> {
+        bytemuck::cast_slice(&self.0).to_vec()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -39,10 +42,18 @@ impl Highlights {
     }
 
     pub fn get(&self, node: NodeId) -> Option<Highlight> {
-        self.0.get(node.index()).map(|&byte| Highlight::from_byte(byte))
+        self.0.get(node.index()).map(|&word| Highlight::from_byte((word & HIGHLIGHT_BITS) as u8))
     }
 
     pub fn set(&mut self, node: NodeId, highlight: Highlight) {
-        self.0[node.index()] = highlight as u8;
+        self.0[node.index()] = self.0[node.index()] & !HIGHLIGHT_BITS | highlight as u32;
+    }
+
+    pub fn count(&self, node: NodeId) -> u32 {
+        self.0.get(node.index()).map_or(0, |word| word >> COUNT_SHIFT)
+    }
+
+    pub fn count_one(&mut self, node: NodeId) {
+        self.0[node.index()] += 1 << COUNT_SHIFT;
     }
 }

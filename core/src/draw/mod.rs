@@ -3,6 +3,8 @@
 //!
 //! A view fills a [`Graph`], [`lay_out`] makes a [`Scene`] of it, and `paint` draws that on any surface.
 
+mod buttons;
+mod captions;
 mod geometry;
 mod graph;
 mod highlights;
@@ -16,6 +18,8 @@ mod svg;
 mod texts;
 mod theme;
 
+pub use buttons::Cell;
+pub use captions::{MAX_CAPTION_SCALE, paint_captions};
 pub use geometry::{Point, Rect};
 pub use graph::{Edge, End, Graph, NodeLabel, Port};
 pub use highlights::{Highlight, Highlights};

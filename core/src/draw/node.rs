@@ -63,10 +63,6 @@ impl NodeKind {
         matches!(self, Self::Stub | Self::More)
     }
 
-    pub fn can_toggle(self) -> bool {
-        matches!(self, Self::ClosedStep | Self::ClosedGroup | Self::OpenStep | Self::OpenGroup)
-    }
-
     pub fn is_step(self) -> bool {
         matches!(self, Self::Step | Self::ClosedStep | Self::OpenStep)
     }
@@ -96,6 +92,10 @@ pub struct Node {
     pub other_end: Optional<NodeId>,
     /// For what can be opened or closed, its name in the view.
     pub key: Optional<TextId>,
+    /// Tells apart nodes that stand for different things with one subject.
+    pub level: u16,
+    /// It is drawn as the top of a pile.
+    pub sheets_behind: u16,
     kind: u8,
     hue: u8,
     badge: u8,
@@ -112,6 +112,8 @@ impl Node {
             label: label.text.into(),
             other_end: Optional::default(),
             key: Optional::default(),
+            level: 0,
+            sheets_behind: 0,
             kind: kind as u8,
             hue: Hue::Graphite as u8,
             badge: Badge::None as u8,
@@ -121,6 +123,10 @@ impl Node {
 
     pub fn kind(&self) -> NodeKind {
         NodeKind::from_byte(self.kind)
+    }
+
+    pub fn can_toggle(&self) -> bool {
+        self.key.get().is_some()
     }
 
     pub fn hue(&self) -> Hue {

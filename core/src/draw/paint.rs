@@ -6,6 +6,7 @@ use super::*;
 /// How far the control points of a turn lie past its ends.
 pub const TURN_REACH: i32 = 16;
 const CORNER: f32 = 5.0;
+const SHEET_OFFSET: i32 = 4;
 const WHITE: Colour = Colour(0xffffff);
 /// Wires come in order of place, so those that share a curve are close together.
 const MAX_REMEMBERED_CURVES: usize = 20_000;
@@ -95,15 +96,27 @@ pub fn paint(finder: &Finder, area: Rect, look: Look<'_>, limit: usize, surface:
     for &id in &containers {
         painter.container(id);
     }
+    let nodes = Vec::from_iter(finder.nodes(reach, limit));
+    for &id in &nodes {
+        painter.sheets(id);
+    }
     painter.wires(finder.wires(reach, limit));
     if look.scale >= MIN_SCALE_FOR_ROWS {
         for label in finder.labels(reach, limit) {
             painter.edge_label(label);
         }
     }
-    for id in containers.into_iter().chain(finder.nodes(reach, limit)) {
+    for id in containers.into_iter().chain(nodes) {
         painter.node(id);
     }
+}
+
+/// A triangle around a point.
+pub(super) fn toggle_sign(surface: &mut dyn Surface, [x, y]: [f32; 2], is_open: bool, colour: Colour) {
+    let corners =
+        if is_open { [[-4.0, -2.0], [4.0, -2.0], [0.0, 3.0]] } else { [[-2.0, -4.0], [-2.0, 4.0], [3.0, 0.0]] };
+    let [a, b, c] = corners.map(|[dx, dy]| [x + dx, y + dy]);
+    surface.path(&[Stroke::Move(a), Stroke::Line(b), Stroke::Line(c)], Some(colour), None);
 }
 
 fn pen(colour: Colour, width: f32) -> Pen {
@@ -136,6 +149,18 @@ impl Painter<'_> {
         self.surface.rect(self.place(node.rect), [CORNER; 2], Some(fill), Some(pen(border, 1.0)));
     }
 
+    /// They go under the edges, whose arrows they would hide.
+    fn sheets(&mut self, id: NodeId) {
+        let (node, look) = (&self.scene.nodes[id], self.look);
+        for offset in (1..=i32::from(node.sheets_behind)).rev().map(|sheet| sheet * SHEET_OFFSET) {
+            let sheet = Rect { x: node.rect.x + offset, y: node.rect.y - offset, ..node.rect };
+            let shade = |share| {
+                look.shade(look.theme.body.towards(look.header_colour(node), share), look.is(id, Highlight::Dimmed))
+            };
+            self.surface.rect(self.place(sheet), [CORNER; 2], Some(shade(25)), Some(pen(shade(100), 1.0)));
+        }
+    }
+
     fn wire_pen(&self, wire: &Wire) -> Pen {
         let (look, theme) = (self.look, self.look.theme);
         let is_dimmed = look.is(wire.from, Highlight::Dimmed) || look.is(wire.to, Highlight::Dimmed);
@@ -147,6 +172,8 @@ impl Painter<'_> {
             WireKind::Branch => (theme.branch, wide),
             WireKind::BackBranch => (theme.back_branch, wide),
             WireKind::Removed => (theme.badge(Badge::Removed).map_or(theme.wire, |(colour, _)| colour), 1.0),
+            WireKind::Bundle if is_selected => return pen(theme.selection, 1.5 * wide),
+            WireKind::Bundle => (theme.wire.towards(theme.background, 35), 1.5 * wide),
             _ if is_selected => return pen(theme.selection, 1.0),
             _ => (theme.wire, 1.0),
         };
@@ -232,7 +259,8 @@ impl Painter<'_> {
     fn arrow(&self, wire: &Wire, out: &mut Vec<Stroke>) {
         let points = self.scene.points(wire);
         let [x, y] = self.on_grid(points[points.len() - 1]);
-        let size = if matches!(wire.kind(), WireKind::Branch | WireKind::BackBranch) { 1.5 } else { 1.0 };
+        let is_wide = matches!(wire.kind(), WireKind::Branch | WireKind::BackBranch | WireKind::Bundle);
+        let size = if is_wide { 1.5 } else { 1.0 };
         let corner = |side: f32| {
             if self.scene.is_horizontal() {
                 [x - 6.0 * size, y + side * size]
@@ -312,37 +340,52 @@ impl Painter<'_> {
             self.surface.rect(self.place(badge), [6.5; 2], Some(colour), None);
             self.surface.text(sign, self.at(badge.x + 3, badge.y + 11), Font::Title, WHITE);
         }
+        if let count @ 1.. = look.highlights.count(id) {
+            let text = crate::base::thousands(count as usize);
+            let width = Font::RowName.width(&text) + 8;
+            let badge = Rect { x: rect.right() - width + 8, y: rect.y - 9, width, height: 14 };
+            self.surface.rect(self.place(badge), [7.0; 2], Some(theme.root), None);
+            self.surface.text(&text, self.at(badge.x + 5, badge.y + 11), Font::RowName, Theme::LIGHT.text);
+        }
     }
 
     fn texts(&mut self, node: &Node, title_colour: Colour, row_colour: Colour) {
         let (kind, rect) = (node.kind(), node.text_rect(self.area));
-        let mut lines = self.scene.texts.get(node.label.get()).split('\n');
+        let scene = self.scene;
+        let mut lines = scene.texts.get(node.label.get()).split('\n');
         let title = lines.next().unwrap_or_default();
         let font = if kind.is_pill() { Font::Row } else { Font::Title };
         let baseline =
             rect.y + if node.rows == 0 { rect.height / 2 } else { HEADER_HEIGHT / 2 } + font.size() * 2 / 5 + 1;
-        let is_centred = node.rows == 0 && !kind.is_container() && !kind.can_toggle();
+        let is_centred = node.rows == 0 && !kind.is_container() && !node.can_toggle();
         let mut left = rect.x + if is_centred { (rect.width - font.width(title)) / 2 + 1 } else { TEXT_INSET };
-        if kind.can_toggle() {
+        if node.can_toggle() {
             let [x, y] = self.at(left + 4, rect.y + HEADER_HEIGHT / 2).map(|coordinate| coordinate + 0.5);
-            let corners = if kind.is_container() {
-                [[-4.0, -2.0], [4.0, -2.0], [0.0, 3.0]]
-            } else {
-                [[-2.0, -4.0], [-2.0, 4.0], [3.0, 0.0]]
-            };
-            let [a, b, c] = corners.map(|[dx, dy]| [x + dx, y + dy]);
-            self.surface.path(&[Stroke::Move(a), Stroke::Line(b), Stroke::Line(c)], Some(title_colour), None);
+            toggle_sign(self.surface, [x, y], kind.is_container(), title_colour);
             left += TOGGLE_WIDTH - 3;
         }
         self.surface.text(title, self.at(left, baseline), font, title_colour);
-        for (row, index) in lines.zip(1..).filter(|_| self.look.scale >= MIN_SCALE_FOR_ROWS) {
-            let (name, value) = row.split_once('\t').unwrap_or(("", row));
+        let has_rows = self.look.scale >= MIN_SCALE_FOR_ROWS;
+        for (row, index) in lines.zip(1..).filter(|_| has_rows) {
             let (left, baseline) = (rect.x + TEXT_INSET, rect.y + HEADER_HEIGHT + index * ROW_HEIGHT);
+            for cell in buttons::cells(row, index) {
+                self.cell(&cell, rect, baseline, row_colour);
+            }
+            let Some((name, value)) = row.split_once('\t') else { continue };
             if !name.is_empty() {
                 self.surface.text(name, self.at(left, baseline), Font::RowName, row_colour);
             }
             self.surface.text(value, self.at(left + Font::RowName.width(name) - 1, baseline), Font::Row, row_colour);
         }
+    }
+
+    fn cell(&mut self, cell: &Cell<'_>, label: Rect, baseline: i32, colour: Colour) {
+        let (rect, theme) = (Rect { x: label.x + cell.rect.x, y: label.y + cell.rect.y, ..cell.rect }, self.look.theme);
+        if cell.button.is_some() {
+            let fill = theme.body.towards(theme.member, 14);
+            self.surface.rect(self.place(rect), [4.0; 2], Some(fill), Some(pen(theme.member, 1.0)));
+        }
+        self.surface.text(cell.text, self.at(rect.x + Cell::PADDING + 1, baseline), Font::Row, colour);
     }
 
     /// A root has a wide ring, a member a thin one, and a holder of matches a dashed one. The centre has one outside them.

@@ -45,6 +45,7 @@ impl Font {
         let advance = |c: char| match c {
             ' '..='~' => i32::from(WIDTHS[c as usize - 32]),
             '×' | '≈' => 59,
+            '‹' | '›' | '·' => 34,
             _ => 100,
         };
         let weight = if self.is_bold() { 114 } else { 100 };
@@ -70,8 +71,9 @@ impl Texts {
 fn node_width(label: &str) -> i32 {
     let (title, rows) = label.split_once('\n').unwrap_or((label, ""));
     let row_width = |row: &str| {
-        row.split_once('\t')
-            .map_or(Font::Row.width(row), |(name, value)| Font::RowName.width(name) + Font::Row.width(value))
+        let (name, value) = row.split_once('\t').unwrap_or(("", row));
+        let of_text = || Font::RowName.width(name) + Font::Row.width(value);
+        super::buttons::cells(row, 0).last().map_or_else(of_text, |cell| cell.rect.right() - TEXT_INSET)
     };
     rows.split('\n').map(row_width).fold(Font::Title.width(title), i32::max) + 2 * TEXT_INSET
 }

@@ -55,6 +55,8 @@ impl Builder {
             handovers: Default::default(),
             calls: Default::default(),
             symbols: Default::default(),
+            argument_names: Default::default(),
+            op_counts: Default::default(),
         };
         Self { ir }
     }

@@ -7,6 +7,9 @@ use crate::text::elements::{Data, Elements};
 use crate::text::numbers::Scalar;
 use crate::text::types::{Signedness, Type};
 
+const MAX_FOLDED_OPERANDS: usize = 8;
+const MAX_PLUMBING_DEPTH: usize = 3;
+
 impl<'a> Op<'a> {
     /// The text of the attribute that holds a constant's value.
     pub fn value_text(self) -> Option<&'a str> {
@@ -67,13 +70,28 @@ impl<'a> Op<'a> {
             && self.subtree().len() == 1
     }
 
-    /// Whether it can be shown in its users: a constant, or a short list of them as Torch builds for each stride and size.
+    /// Whether it can be shown in its users: a constant, a short list of them as Torch builds for each stride and size,
+    /// or plumbing that takes nothing else.
     pub fn is_foldable(self) -> bool {
-        const MAX_LIST_ITEMS: usize = 8;
-        let is_list = || {
-            self.operands().len() <= MAX_LIST_ITEMS
-                && self.operands().all(|item| item.defining_op().is_some_and(Op::is_plain_constant))
+        self.folds_within(MAX_PLUMBING_DEPTH, &|_| true)
+    }
+
+    /// The same, if it and all ops that would be folded into it pass a test.
+    pub fn is_foldable_if(self, test: &dyn Fn(Op<'a>) -> bool) -> bool {
+        self.folds_within(MAX_PLUMBING_DEPTH, test)
+    }
+
+    fn folds_within(self, depth: usize, test: &dyn Fn(Op<'a>) -> bool) -> bool {
+        let takes_only = |is_fit: &dyn Fn(Op<'a>) -> bool| {
+            self.results().len() == 1
+                && self.operands().len() <= MAX_FOLDED_OPERANDS
+                && self.operands().all(|value| value.defining_op().is_some_and(is_fit))
         };
-        self.is_plain_constant() || (self.has(Trait::List) && self.results().len() == 1 && is_list())
+        let has_fit_inputs = match () {
+            () if self.has(Trait::List) => takes_only(&|item| item.is_plain_constant() && test(item)),
+            () if self.has(Trait::Plumbing) => depth > 0 && takes_only(&|input| input.folds_within(depth - 1, test)),
+            () => self.is_plain_constant(),
+        };
+        has_fit_inputs && test(self)
     }
 }

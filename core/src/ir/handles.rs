@@ -46,19 +46,35 @@ macro_rules! handle {
 
 handle!(
     /// An operation.
-    Op, OpId, OpData, ops, op
+    Op,
+    OpId,
+    OpData,
+    ops,
+    op
 );
 handle!(
     /// An op's result, a block's argument, or a name that the text uses and never defines.
-    Value, ValueId, ValueData, values, value
+    Value,
+    ValueId,
+    ValueData,
+    values,
+    value
 );
 handle!(
     /// A list of ops with arguments.
-    Block, BlockId, BlockData, blocks, block
+    Block,
+    BlockId,
+    BlockData,
+    blocks,
+    block
 );
 handle!(
     /// A list of blocks inside an op.
-    Region, RegionId, RegionData, regions, region
+    Region,
+    RegionId,
+    RegionData,
+    regions,
+    region
 );
 
 impl Ir {
@@ -166,6 +182,11 @@ impl<'a> Block<'a> {
     /// Such as `^bb1`; empty if the text has none.
     pub fn label(self) -> &'a str {
         self.ir.text(self.data().label)
+    }
+
+    /// Its label, or `entry` if it has none.
+    pub fn title(self) -> &'a str {
+        if self.label().is_empty() { "entry" } else { self.label() }
     }
 
     pub fn is_entry(self) -> bool {

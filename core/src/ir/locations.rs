@@ -64,11 +64,11 @@ pub fn searcher<'a>(mut test: impl FnMut(&str) -> bool) -> impl FnMut(Op<'a>) ->
     }
 }
 
-/// Gives for op after op the first two names in its location, in their quotes.
-pub fn first_names<'a>() -> impl FnMut(Op<'a>) -> Vec<&'a str> {
+/// Gives for location after location, each with an op near it, its first two names in their quotes.
+pub fn first_names<'a>() -> impl FnMut(Op<'a>, &'a str) -> Vec<&'a str> {
     let mut known = PerAlias::<Vec<&str>>::default();
-    move |op| {
-        known.fold(op.ir, op.ir.text(op.location_span()), |text, known| {
+    move |op, location| {
+        known.fold(op.ir, location, |text, known| {
             let (mut names, mut rest) = (Vec::new(), parts(text));
             while names.len() < 2
                 && let Some(part) = rest.next()

@@ -18,6 +18,7 @@
 //! ```
 
 pub(crate) mod aliases;
+mod argument_names;
 mod builder;
 mod calls;
 mod cfg;
@@ -36,7 +37,7 @@ mod tables;
 mod uses;
 mod walk;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 pub use aliases::{expand_aliases, resolve_alias};
@@ -49,6 +50,7 @@ pub use handles::{Block, Op, Region, Value};
 pub use handovers::{Handover, Route};
 pub(crate) use map::OpMap;
 pub use op::NamedAttribute;
+use rustc_hash::FxHashMap;
 pub use set::OpSet;
 pub(crate) use tables::{AttributeData, AttributeId, AttributeValue, Form, OperandId, Origin, Spelling, TypeKey};
 use tables::{BlockData, KindData, OpData, RegionData, ValueData};
@@ -91,6 +93,8 @@ pub struct Ir {
     handovers: OnceCell<handovers::Handovers>,
     calls: OnceCell<Calls>,
     symbols: OnceCell<symbols::SymbolTables>,
+    argument_names: RefCell<FxHashMap<OpId, argument_names::ArgumentNames>>,
+    op_counts: RefCell<FxHashMap<OpId, [usize; 2]>>,
 }
 
 impl Ir {

@@ -5,7 +5,7 @@ use std::iter;
 
 use super::{AttributeValue, Block, Form, KindId, Op, OpId, Region, Spelling, Value, ValueId};
 use crate::base::{EntityRef, IdRange, Span};
-use crate::dialects::{Facts, MODULE, Trait};
+use crate::dialects::{Facts, MODULE, Trait, Words};
 use crate::input::Position;
 use crate::text::dialect_of;
 
@@ -51,6 +51,11 @@ impl<'a> Op<'a> {
     /// The name without its dialect.
     pub fn short_name(self) -> &'a str {
         self.name().split_once('.').map_or(self.name(), |(_, short)| short)
+    }
+
+    /// The name as a picture has it: without its dialect, and without a prefix that many ops share.
+    pub fn title_name(self) -> &'a str {
+        self.ir.registry.words().list(Words::TitlePrefixes).fold(self.short_name(), str::trim_start_matches)
     }
 
     /// The part of the name after its last dot.

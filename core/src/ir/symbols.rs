@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Ir, Op, OpId, Order, Walk};
+use super::{Ir, Op, OpId};
 use crate::base::Span;
 use crate::dialects::Trait;
 use crate::text::{self, Reference};
@@ -22,6 +22,12 @@ impl Ir {
     /// The ops that are viewed one at a time: functions, and modules that hold computation of their own.
     pub fn functions(&self) -> impl Iterator<Item = Op<'_>> {
         self.ops().filter(|op| op.is_scope() && op.has_own_computation())
+    }
+
+    /// The modules that hold only symbols, and several of them.
+    pub fn modules(&self) -> impl Iterator<Item = Op<'_>> {
+        let has_several = |op: &Op<'_>| op.children().filter(|child| !child.is_terminator()).nth(1).is_some();
+        self.ops().filter(|op| op.is_scope() && op.holds_symbols() && !op.has_own_computation()).filter(has_several)
     }
 
     /// The function with the most ops, or else the first root.
@@ -134,13 +140,33 @@ impl<'a> Op<'a> {
         self.children().any(computes)
     }
 
-    /// How many written ops it holds, those of nested functions and modules aside.
+    /// For a function or module: how many written ops it holds, those of nested ones aside.
     pub fn own_op_count(self) -> usize {
-        let mut count = 0;
-        self.walk_in(Order::Pre, |op| {
-            count += usize::from(op != self && !op.is_implicit());
-            if op != self && op.is_scope() { Walk::Skip } else { Walk::Advance }
-        });
-        count
+        self.op_counts()[0]
+    }
+
+    /// How many written ops it holds, at any depth.
+    pub fn written_op_count(self) -> usize {
+        self.op_counts()[1]
+    }
+
+    /// Each step of the page asks for those of its function, so long counts are kept.
+    fn op_counts(self) -> [usize; 2] {
+        const QUICKLY_COUNTED: usize = 200;
+        let count = || {
+            let (mut counts, mut scope_end) = ([0; 2], self.id);
+            for op in self.descendants().filter(|op| !op.is_implicit()) {
+                counts[1] += 1;
+                if op.id >= scope_end {
+                    counts[0] += 1;
+                    scope_end = if op.subtree().len() > 1 && op.is_scope() { op.subtree_end() } else { op.id };
+                }
+            }
+            counts
+        };
+        if self.subtree().len() <= QUICKLY_COUNTED {
+            return count();
+        }
+        *self.ir.op_counts.borrow_mut().entry(self.id).or_insert_with(count)
     }
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::diff::{Change, Diff, Snapshot};
 use crate::analysis::extract::{self, ExtractError, Extraction};
+use crate::analysis::outline::{Group, GroupId, Outlines};
 use crate::analysis::query::{Advice, Matches, Query};
 use crate::draw::Highlights;
 use crate::ir::{Ir, Op, OpSet};
@@ -15,6 +16,9 @@ pub struct Stage {
     pub snapshot: Rc<Snapshot>,
     /// The changes that led to it, if they were asked for and there is an earlier state.
     pub diff: Option<Diff>,
+    pub outlines: Outlines,
+    /// While `diff` is that of an odd copy: the copy, and the diff that waits.
+    comparison: Option<(GroupId, Option<Diff>)>,
 }
 
 /// The ops that a query matches.
@@ -27,12 +31,37 @@ pub struct Answer {
 
 impl Stage {
     pub(super) fn new(snapshot: Rc<Snapshot>, diff: Option<Diff>) -> Self {
-        Self { snapshot, diff }
+        Self { snapshot, diff, outlines: Outlines::default(), comparison: None }
     }
 
     /// The same state, with how it differs from a whole file.
     pub fn compared_with(self, old: &Self) -> Self {
         Self { diff: Some(Diff::between(&old.snapshot, &self.snapshot)), ..self }
+    }
+
+    pub fn compared_copy(&self) -> Option<GroupId> {
+        self.comparison.as_ref().map(|&(copy, _)| copy)
+    }
+
+    /// Makes the diff that between an odd copy and a usual one or, given none, what it was. Returns whether it changed.
+    pub fn compare_copy(&mut self, wanted: Option<GroupId>) -> bool {
+        let ir = &self.snapshot.ir;
+        let copy = wanted.and_then(|id| self.outlines.find(ir, id)).filter(|copy| copy.is_odd);
+        if copy.as_ref().map(|copy| copy.id(ir)) == self.compared_copy() {
+            return false;
+        }
+        if let Some((_, waiting)) = self.comparison.take() {
+            self.diff = waiting;
+        }
+        if let Some(copy) = copy
+            && let Some(stack) = self.outlines.find(ir, GroupId { level: copy.level - 1, ..copy.id(ir) })
+            && let Some(usual) = stack.usual_copy(ir)
+        {
+            let ops = |group: &Group| OpSet::of(ir, group.ops(ir).map(|op| op.id));
+            let diff = Diff::between_excerpts(&self.snapshot, copy.first_op(ir).scope(), &ops(usual), &ops(&copy));
+            self.comparison = Some((copy.id(ir), self.diff.replace(diff)));
+        }
+        true
     }
 
     pub fn ir(&self) -> &Ir {
@@ -53,7 +82,8 @@ impl Stage {
     }
 
     pub fn picture(&self, function: Op<'_>, view: &View, answer: Option<&Answer>) -> Picture {
-        dataflow::picture(function, view, self.focused_ops(function, view, answer).as_ref(), self.diff.as_ref())
+        let shown = self.focused_ops(function, view, answer);
+        dataflow::picture(&self.outlines, function, view, shown.as_ref(), self.diff.as_ref())
     }
 
     /// None if nothing matches, so that the picture is not all dim.

@@ -1,7 +1,7 @@
 //! How a query's result shows on the nodes of a picture.
 
 use super::{Picture, Subject};
-use crate::draw::{Highlight, Highlights, NodeKind};
+use crate::draw::{Highlight, Highlights, NodeId, NodeKind};
 use crate::ir::{Ir, OpSet, ValueId};
 
 impl Picture {
@@ -9,6 +9,14 @@ impl Picture {
         let mut highlights = Highlights::all_dimmed(self.scene.nodes.len());
         for node in members.iter().flat_map(|id| self.nodes_of(ir.op(id))) {
             highlights.set(node, Highlight::Holds);
+        }
+        for op in roots.iter().map(|id| ir.op(id)) {
+            let hides = |&node: &NodeId| Subject::of(&self.scene.nodes[node]) != Some(Subject::Op(op.id));
+            let is_closed =
+                |&node: &NodeId| matches!(self.scene.nodes[node].kind(), NodeKind::ClosedGroup | NodeKind::ClosedStep);
+            if let Some(node) = self.own_node(op).filter(is_closed).filter(hides) {
+                highlights.count_one(node);
+            }
         }
         let is_related = |value: ValueId| {
             let value = ir.value(value);

@@ -1,5 +1,6 @@
 //! Names for ops and functions that can be kept in a link: their places in the text.
 
+use crate::analysis::outline::GroupId;
 use crate::input::Position;
 use crate::ir::{Ir, Op};
 use crate::text::quote_symbol;
@@ -40,4 +41,26 @@ pub fn find_op<'a>(ir: &'a Ir, key: &str) -> Option<Op<'a>> {
     let (line, column) = key.split_once(':')?;
     let op = ir.op_at(Position { line: line.parse().ok()?, column: column.parse().ok()? })?;
     Some(if column == "0" { ir.op(op.chunk().root) } else { op })
+}
+
+/// What a key says of a group. It is that of an op in it, a letter and its level: `12:5.g2`.
+#[derive(Clone, Copy)]
+pub enum GroupKey {
+    Open,
+    Unrolled,
+}
+
+impl GroupKey {
+    fn infix(self) -> &'static str {
+        [".g", ".u"][self as usize]
+    }
+
+    pub fn of(self, ir: &Ir, group: GroupId) -> String {
+        format!("{}{}{}", op_key(ir.op(group.op)), self.infix(), group.level)
+    }
+
+    pub fn find(self, ir: &Ir, key: &str) -> Option<GroupId> {
+        let (op, level) = key.split_once(self.infix())?;
+        Some(GroupId { op: find_op(ir, op)?.id, level: level.parse().ok()? })
+    }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::analysis::diff::Change;
+use crate::analysis::outline::{GroupId, GroupMap};
 use crate::base::EntityRef;
 use crate::draw::{Badge, FlowId, Node, NodeId, NodeKind, Scene, SubjectId, WireKind};
 use crate::ir::{Ir, Op, OpId, OpMap, ValueId};
@@ -16,8 +17,10 @@ pub struct Picture {
     pub(super) inputs: FxHashMap<ValueId, NodeId>,
     /// The boxes of each returned value.
     pub(super) outputs: FxHashMap<ValueId, Vec<NodeId>>,
-    /// Whether ops are grouped by the scope names in their locations, if they can be.
-    pub grouping: Option<bool>,
+    /// The nodes of closed groups, whose ops are not in `op_nodes`.
+    pub(super) closed: GroupMap<NodeId>,
+    pub(super) group_nodes: FxHashMap<GroupId, NodeId>,
+    pub is_overview: bool,
 }
 
 /// What a node stands for. The node alone tells, so the page needs no picture.
@@ -29,11 +32,15 @@ pub enum Subject {
     Use(OpId, ValueId),
     /// An index into the diff's erased ops.
     Erased(usize),
+    Group(GroupId),
 }
 
 impl Subject {
     pub fn of(node: &Node) -> Option<Self> {
         match (node.flow.get(), node.subject.get()) {
+            (_, Some(id)) if node.level > 0 => {
+                Some(Self::Group(GroupId { op: OpId::new(id.index()), level: node.level }))
+            }
             (Some(flow), Some(id)) => Some(Self::Use(OpId::new(id.index()), flow.into())),
             (Some(flow), None) => Some(Self::Value(flow.into())),
             (_, Some(id)) if node.kind() == NodeKind::Step && node.badge() == Badge::Removed => {
@@ -50,6 +57,10 @@ impl Subject {
             Self::Use(op, value) => {
                 Self::Op(op).give_to(node);
                 Self::Value(value).give_to(node);
+            }
+            Self::Group(GroupId { op, level }) => {
+                Self::Op(op).give_to(node);
+                node.level = level;
             }
             Self::Erased(index) => {
                 node.subject = SubjectId::new(index).into();
@@ -83,16 +94,27 @@ impl From<Change> for Badge {
 }
 
 impl Picture {
-    /// The nodes that stand for an op: its own, or those of its users if it is a folded constant.
-    pub fn nodes_of<'a>(&'a self, op: Op<'a>) -> impl Iterator<Item = NodeId> + 'a {
-        let own = self.op_nodes.get(op);
-        let is_folded = own.is_none() && op.is_foldable();
-        let with_lists = move || [op].into_iter().chain(op.users().filter(|user| user.is_foldable()));
-        let folded = move || is_folded.then(with_lists).into_iter().flatten();
-        let users = folded().flat_map(Op::users).filter_map(|user| self.op_nodes.get(user));
-        let users = users.filter(|&node| self.scene.nodes[node].kind() != NodeKind::Output);
-        let outputs = folded().flat_map(Op::results).filter_map(|value| self.outputs.get(&value.id));
-        own.into_iter().chain(users).chain(outputs.flatten().copied())
+    /// The node that an op has, or is hidden in. A folded constant has none, unless it is in a closed group.
+    pub(super) fn own_node(&self, op: Op<'_>) -> Option<NodeId> {
+        self.op_nodes.get(op).or_else(|| self.closed.get(op))
+    }
+
+    /// The nodes that stand for an op: its own, or those of its users if it is folded.
+    pub fn nodes_of(&self, op: Op<'_>) -> impl Iterator<Item = NodeId> {
+        let (own, mut found) = (self.own_node(op), Vec::new());
+        let mut folded = Vec::from_iter((own.is_none() && op.is_foldable()).then_some(op));
+        while let Some(op) = folded.pop() {
+            let mut users = Vec::from_iter(op.users());
+            users.dedup();
+            for user in users {
+                match self.own_node(user) {
+                    Some(node) => found.extend((self.scene.nodes[node].kind() != NodeKind::Output).then_some(node)),
+                    None => folded.extend(user.is_foldable().then_some(user)),
+                }
+            }
+            found.extend(op.results().filter_map(|value| self.outputs.get(&value.id)).flatten());
+        }
+        own.into_iter().chain(found)
     }
 
     /// The node that shows something, or that it is hidden in.
@@ -106,15 +128,19 @@ impl Picture {
             }
             Subject::Value(value) => match ir.value(value).defining_op() {
                 Some(op) => self.nodes_of(op).next(),
-                None => self.inputs.get(&value).copied(),
+                // An overview may only list an argument, in the boxes that take it.
+                None => self.inputs.get(&value).copied().or_else(|| {
+                    ir.value(value).users().filter(|_| self.is_overview).find_map(|user| self.own_node(user))
+                }),
             },
+            Subject::Group(id) => self.group_nodes.get(&id).copied().or_else(|| self.own_node(ir.op(id.op))),
             Subject::Erased(_) => self.scene.nodes.keys().find(stands_for),
         }
     }
 
     /// The kind of the node that an op has, or is hidden in. A folded constant has none.
     pub fn kind_of(&self, op: Op<'_>) -> Option<NodeKind> {
-        Some(self.scene.nodes[self.op_nodes.get(op)?].kind())
+        Some(self.scene.nodes[self.own_node(op)?].kind())
     }
 
     /// The closed op that hides an op, or else that op itself.
@@ -133,6 +159,21 @@ impl Picture {
         ends.filter(move |&(near, _)| near == node).filter_map(|(_, far)| Subject::of(&self.scene.nodes[far]))
     }
 
+    /// What the edges of a node lead to, or else where they come from. They are followed through ports.
+    pub fn neighbours(&self, node: NodeId, is_downstream: bool) -> Vec<Subject> {
+        let nodes = &self.scene.nodes;
+        let ends = self.scene.wires.iter().map(|it| if is_downstream { (it.from, it.to) } else { (it.to, it.from) });
+        let far = |node: NodeId| ends.clone().filter(move |&(near, _)| near == node).map(|(_, far)| far);
+        let (mut todo, mut found) = (Vec::from_iter(far(node)), Vec::new());
+        while let Some(next) = todo.pop() {
+            match nodes[next].parent.get().filter(|_| nodes[next].kind().is_port()) {
+                Some(container) => todo.extend(far(container)),
+                None => found.extend(Subject::of(&nodes[nodes[next].other_end.get().unwrap_or(next)])),
+            }
+        }
+        found
+    }
+
     /// The key of the closed region or group that hides an op, if one does.
     pub fn hider(&self, op: Op<'_>) -> Option<&str> {
         let node = &self.scene.nodes[self.nodes_of(op).next()?];
@@ -141,6 +182,11 @@ impl Picture {
             (kind, _) => kind == NodeKind::ClosedGroup,
         };
         is_hidden.then(|| self.scene.texts.get(node.key.get()))
+    }
+
+    /// All that has an outline: ops, groups, blocks, inputs and outputs.
+    pub fn box_count(&self) -> usize {
+        self.scene.nodes.values().filter(|node| !node.kind().is_port() && !node.kind().is_pill()).count()
     }
 
     pub fn op_node_count(&self) -> usize {

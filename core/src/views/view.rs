@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::keys::{find_op, op_key, split_function_key, symbol_path};
-use crate::dialects::Category;
+use super::keys::{find_op, split_function_key, symbol_path};
 use crate::ir::{Ir, Op};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -15,7 +14,41 @@ pub struct View {
     pub focus: Focus,
     /// Under a focus, the keys of ops that are shown too, with their neighbours.
     pub around: Vec<String>,
+    pub detail: Detail,
+    /// The key of an odd copy that is compared with a usual one, or nothing.
+    pub compared: String,
     pub options: Options,
+}
+
+/// A function with more ops or blocks than this, or a module with more symbols, opens as its overview.
+const MAX_OPS: usize = 1000;
+const MAX_BLOCKS: usize = 32;
+const MAX_SYMBOLS: usize = 100;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Detail {
+    /// By the size of the function.
+    #[default]
+    Default,
+    Overview,
+    AllOps,
+    /// `regroup` in a link, until [`View::settle_by_scopes`] has read it.
+    Regrouped,
+}
+
+impl Detail {
+    /// Either `Overview` or `AllOps`.
+    pub fn of(self, function: Op<'_>) -> Self {
+        let is_large = || {
+            let has_many_symbols = || function.children().filter(|op| op.symbol().is_some()).nth(MAX_SYMBOLS).is_some();
+            function.own_op_count() > MAX_OPS || function.blocks().nth(MAX_BLOCKS).is_some() || has_many_symbols()
+        };
+        match self {
+            Self::Overview | Self::AllOps => self,
+            _ if is_large() => Self::Overview,
+            _ => Self::AllOps,
+        }
+    }
 }
 
 /// Which ops are laid out.
@@ -38,8 +71,6 @@ pub struct Options {
     pub value_names: bool,
     pub full_names: bool,
     pub unfolded_constants: bool,
-    /// Groups from locations are on for large functions and off for others, unless this is set.
-    pub other_grouping: bool,
 }
 
 impl View {
@@ -47,18 +78,6 @@ impl View {
         match self.toggled.iter().position(|other| other == key) {
             Some(index) => drop(self.toggled.remove(index)),
             None => self.toggled.push(key.into()),
-        }
-    }
-
-    /// Opens all regions around an op at once, in a view with no focus.
-    pub fn open_around(&mut self, op: Op<'_>) {
-        let function = self.find_function(op.ir);
-        let opens_regions = opens_regions(function);
-        for outer in op.ancestors().take_while(|&outer| outer != function && function.contains(op)) {
-            let key = op_key(outer);
-            if !outer.is_scope() && self.toggled.contains(&key) == (opens_regions && is_structure(outer)) {
-                self.toggle(&key);
-            }
         }
     }
 
@@ -80,15 +99,4 @@ impl View {
         let by_name = || ir.ops().filter(|_| !path.is_empty()).find(is_named);
         at_place.or_else(by_name).unwrap_or_else(|| ir.largest_function())
     }
-}
-
-/// Whether the loops and branches of a function start open.
-pub(super) fn opens_regions(function: Op<'_>) -> bool {
-    const MAX_OPS: usize = 1500;
-    function.own_op_count() <= MAX_OPS
-}
-
-/// The small body of a reduction or an elementwise op reads better as one node.
-pub(super) fn is_structure(op: Op<'_>) -> bool {
-    op.facts().category() == Category::Control || (op.subtree().len() > 12 && op.facts().category() != Category::Layer)
 }

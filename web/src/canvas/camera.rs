@@ -7,10 +7,13 @@ const MAX_SCALE: f64 = 4.0;
 const MARGIN: f64 = 28.0;
 /// At the top and the bottom of the screen, where the breadcrumbs and the zoom buttons are.
 const OVERLAY_MARGIN: f64 = 44.0;
-/// Zoomed far out, a long graph keeps at least this share of the screen across its flow, or it would be a line.
-const MIN_SHARE_ACROSS: f64 = 0.3;
+/// Zoomed far out, a graph keeps at least this share of the screen both ways, or a long one would be a line.
+const MIN_SHARE: f64 = 0.3;
 /// Below this scale the scene is drawn as pixels.
 pub const RASTER_SCALE: f64 = 0.2;
+
+/// A graph starts at no less than this, and so does what is opened in an overview.
+const LEGIBLE_SCALE: f64 = 0.8;
 
 /// Where a camera was.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -59,11 +62,9 @@ impl Camera {
         self.scale >= 0.5
     }
 
-    fn scales(&self) -> [f64; 2] {
-        let mut scales = [self.scale; 2];
-        let least = self.size[self.across] * MIN_SHARE_ACROSS / extent(self.bounds)[self.across];
-        scales[self.across] = self.scale.max(least.min(RASTER_SCALE));
-        scales
+    pub fn scales(&self) -> [f64; 2] {
+        let least = |axis: usize| self.size[axis] * MIN_SHARE / extent(self.bounds)[axis];
+        [0, 1].map(|axis| self.scale.max(least(axis).min(RASTER_SCALE)))
     }
 
     pub fn area(&self) -> Rect {
@@ -126,10 +127,10 @@ impl Camera {
         self.pin(self.bounds.centre(), self.middle());
     }
 
-    /// The whole graph if it is legible so; else its start at full size.
-    pub fn start_at(&mut self, start: Rect) {
+    /// The whole graph if it is legible so, or is an overview with captions; else its start at full size.
+    pub fn start_at(&mut self, start: Rect, is_overview: bool) {
         self.fit();
-        if self.scale >= 0.8 {
+        if self.scale >= if is_overview { RASTER_SCALE } else { LEGIBLE_SCALE } {
             return;
         }
         self.scale = 1.0;
@@ -161,6 +162,11 @@ impl Camera {
     pub fn include(&mut self, rect: Rect) {
         let (by, scales) = (self.move_needed(rect), self.scales());
         self.origin = [0, 1].map(|axis| self.origin[axis] + by[axis] / scales[axis]);
+    }
+
+    /// Zooms in on the top of something, if it is too small to read in full.
+    pub fn approach(&mut self, rect: Rect) {
+        self.zoom((LEGIBLE_SCALE / self.scale).max(1.0), self.to_screen(Point { x: rect.centre().x, y: rect.y }));
     }
 
     /// Makes sure that the `start` of something is well on screen, with some of what follows.

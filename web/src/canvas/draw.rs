@@ -2,7 +2,7 @@
 
 use leptos::prelude::window;
 use mlirscope_core::draw::paint::paint;
-use mlirscope_core::draw::{NodeId, Rect};
+use mlirscope_core::draw::{MAX_CAPTION_SCALE, NodeId, NodeKind, Rect, paint_captions};
 
 use super::Board;
 use super::camera::RASTER_SCALE;
@@ -20,13 +20,23 @@ impl Board {
         let in_sight = self.selected.filter(|_| size != self.camera.size).filter(|&id| self.is_in_sight(id));
         self.camera.size = size;
         if let Some(start) = self.due.start.take() {
-            self.camera.start_at(start);
+            self.camera.start_at(start, self.is_overview);
         }
         let (goal, opened) = (self.due.goal.take(), self.due.opened.take());
+        let is_group = self.node(goal).is_some_and(|node| node.kind() == NodeKind::ClosedGroup);
+        // An overview starts far out, where only its captions are meant to be read.
+        if let Some(node) = self.node(goal.filter(|_| !is_group).or(opened)).filter(|_| self.is_overview).copied()
+            && (goal.is_some() || node.kind().is_container())
+        {
+            self.camera.approach(node.rect);
+        }
         if let Some(spot) = self.due.spot.take() {
             self.camera.return_to(spot);
         } else if let Some(goal) = self.focal_rect(goal) {
-            self.camera.reveal(goal);
+            // A caption makes a group legible at any scale.
+            if !is_group || self.camera.area().union(goal) != self.camera.area() {
+                self.camera.reveal(goal);
+            }
         } else if let Some((start, whole)) = self.focal_rect(opened).zip(self.node(opened).map(|node| node.rect)) {
             self.camera.show_start(start, whole);
         } else if let Some(kept) = self.focal_rect(in_sight) {
@@ -64,6 +74,10 @@ impl Board {
                 (self.camera.scale * ratio, self.camera.overhang().map(|overhang| -(overhang * ratio).round()));
             canvas.context.set_transform(scale, 0.0, 0.0, scale, x, y).ok()?;
             paint(&self.finder, area, self.look(), 2 * MAX_PAINTED_NODES, &mut canvas);
+        }
+        if self.look().scale < MAX_CAPTION_SCALE {
+            canvas.context.set_transform(ratio, 0.0, 0.0, ratio, 0.0, 0.0).ok()?;
+            paint_captions(&self.finder, area, self.camera.size, self.look(), &mut canvas);
         }
         self.show_minimap(&minimap, area)
     }

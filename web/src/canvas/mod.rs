@@ -38,6 +38,7 @@ struct Board {
     centre: Option<NodeId>,
     hovered: Option<FlowId>,
     followed: Option<FlowId>,
+    is_overview: bool,
     /// The node that is to stay in place in the next scene.
     held: Option<NodeId>,
     /// The graph and the minimap.
@@ -59,7 +60,7 @@ struct Due {
     /// It overrules the others.
     spot: Option<Spot>,
     /// The name and the detail of each performance mark.
-    marks: Vec<(&'static str, &'static str, usize)>,
+    marks: Vec<(&'static str, Vec<(&'static str, usize)>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -77,6 +78,7 @@ impl Viewport {
             centre: None,
             hovered: None,
             followed: None,
+            is_overview: false,
             held: None,
             elements: None,
             raster: Raster::default(),
@@ -122,7 +124,7 @@ impl Viewport {
     }
 
     pub fn zoom(self, factor: f64) {
-        self.change(|board| board.camera.zoom(factor, board.camera.middle()));
+        self.change(|board| board.zoom(factor, board.camera.middle()));
     }
 
     pub fn actual_size(self) {
@@ -172,6 +174,29 @@ impl Board {
         self.scene().nodes.get(id?)
     }
 
+    fn zoom(&mut self, factor: f64, about: [f64; 2]) {
+        self.camera.zoom(factor, about);
+        if factor > 1.0 {
+            self.keep_a_node_in_sight();
+        }
+    }
+
+    /// A large graph is mostly empty, so a move that would show nothing goes on to the nearest node.
+    fn keep_a_node_in_sight(&mut self) {
+        let (area, middle) = (self.camera.area(), self.camera.middle());
+        let inner = Rect {
+            x: area.x + area.width / 8,
+            y: area.y + area.height / 8,
+            width: area.width / 4 * 3,
+            height: area.height / 4 * 3,
+        };
+        if self.finder.nodes(inner, usize::MAX).next().is_none()
+            && let Some(point) = self.finder.near(self.camera.to_scene(middle), self.camera.scales())
+        {
+            self.camera.pin(point, middle);
+        }
+    }
+
     fn look(&self) -> Look<'_> {
         let plain = Look::plain(&self.theme, &self.highlights);
         Look {
@@ -186,8 +211,8 @@ impl Board {
     fn frame(&mut self) {
         self.due.is_requested = false;
         self.draw();
-        for (name, key, number) in self.due.marks.drain(..) {
-            browser::mark(name, key, number);
+        for (name, detail) in self.due.marks.drain(..) {
+            browser::mark(name, &detail);
         }
     }
 }

@@ -22,6 +22,7 @@ pub struct Hit {
     pub flow: Option<FlowId>,
     /// Whether it is the sign that opens or closes the node.
     pub is_on_toggle: bool,
+    pub button: Option<u8>,
 }
 
 fn distance(a: [f64; 2], b: [f64; 2]) -> f64 {
@@ -76,11 +77,14 @@ impl Viewport {
     }
 
     pub fn zoom_about(self, factor: f64, at: [f64; 2]) {
-        self.change(|board| board.camera.zoom(factor, at));
+        self.change(|board| board.zoom(factor, at));
     }
 
     pub fn go_to_minimap_point(self, at: [f64; 2]) {
-        self.change(|board| board.camera.pin(board.minimap_point(at), board.camera.middle()));
+        self.change(|board| {
+            board.camera.pin(board.minimap_point(at), board.camera.middle());
+            board.keep_a_node_in_sight();
+        });
     }
 }
 
@@ -90,10 +94,11 @@ impl Board {
         let Some((id, node)) = self.finder.node_at(point).map(|id| (id, self.scene().nodes[id])) else {
             let reach = (self.camera.scale >= RASTER_SCALE).then(|| (WIRE_REACH / self.camera.scale) as i32);
             let flow = reach.and_then(|reach| self.finder.wire_at(point, reach)?.flow.get());
-            return Hit { node: None, flow, is_on_toggle: false };
+            return Hit { node: None, flow, is_on_toggle: false, button: None };
         };
         let sign = node.text_rect(self.camera.area()).x;
         let is_in_corner = point.x < sign + TEXT_INSET + TOGGLE_WIDTH && point.y < node.rect.y + HEADER_HEIGHT;
-        Hit { node: Some((id, node)), flow: node.flow.get(), is_on_toggle: node.kind().can_toggle() && is_in_corner }
+        let button = self.scene().button_at(&node, self.camera.area(), point).filter(|_| self.camera.is_legible());
+        Hit { node: Some((id, node)), flow: node.flow.get(), is_on_toggle: node.can_toggle() && is_in_corner, button }
     }
 }

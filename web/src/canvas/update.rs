@@ -28,6 +28,8 @@ pub struct Redraw {
     pub followed: Option<FlowId>,
     pub continuity: Continuity,
     pub op_nodes: usize,
+    pub boxes: usize,
+    pub is_overview: bool,
     /// If a query has been run.
     pub matches: Option<usize>,
 }
@@ -41,7 +43,8 @@ impl Board {
         self.move_camera();
         if let Some(scene) = update.scene.take() {
             self.replace_scene(scene, &update);
-            self.due.marks.push(("mlirscope:graph-drawn", "nodes", update.op_nodes));
+            self.due.marks.push(("mlirscope:graph-drawn", vec![("nodes", update.op_nodes), ("boxes", update.boxes)]));
+            self.is_overview = update.is_overview;
         }
         if let Some(highlights) = update.highlights {
             let is_stressed = |&(id, node): &(NodeId, &Node)| {
@@ -57,7 +60,7 @@ impl Board {
             update.continuity != Continuity::SameOps && update.selected.is_none() && self.highlights.is_empty();
         self.due.goal = update.revealed.or_else(|| self.nearest_stressed().filter(|_| seeks_change));
         (self.selected, self.centre, self.followed) = (update.selected, update.centre, update.followed);
-        self.due.marks.extend(update.matches.map(|count| ("mlirscope:query-drawn", "matches", count)));
+        self.due.marks.extend(update.matches.map(|count| ("mlirscope:query-drawn", vec![("matches", count)])));
     }
 
     fn nearest_stressed(&self) -> Option<NodeId> {
@@ -71,6 +74,9 @@ impl Board {
     fn replace_scene(&mut self, scene: Scene, update: &Redraw) {
         let toggled = self.toggled_in(&scene).filter(|_| update.continuity == Continuity::SameOps);
         let anchor = self.anchor(&scene, toggled, update);
+        // The buttons of a stack stay under the pointer.
+        let is_open = |node: Option<&Node>| node.is_some_and(|node| node.kind().is_container());
+        let stays_open = is_open(self.node(self.held)) && is_open(toggled.map(|id| &scene.nodes[id]));
         self.camera.set_scene(scene.header.bounds, scene.is_horizontal());
         self.finder = Finder::new(scene);
         let shows_something = || self.finder.nodes(self.camera.area().grown(-INNER_MARGIN), 100).next().is_some();
@@ -82,17 +88,14 @@ impl Board {
                     Some(self.node(self.scene().header.start.get()).map(Node::label_rect).unwrap_or_default());
             }
         }
-        self.due.opened = toggled;
+        self.due.opened = toggled.filter(|_| !stays_open);
         (self.held, self.hovered, self.selected) = (None, None, None);
     }
 
     /// What a node that was held to be opened or closed has become.
     fn toggled_in(&self, new: &Scene) -> Option<NodeId> {
         let key = self.scene().texts.get(self.node(self.held)?.key.get());
-        new.nodes
-            .iter()
-            .find(|(_, node)| node.kind().can_toggle() && new.texts.get(node.key.get()) == key)
-            .map(|(id, _)| id)
+        new.nodes.iter().find(|(_, node)| node.can_toggle() && new.texts.get(node.key.get()) == key).map(|(id, _)| id)
     }
 
     pub(super) fn central_step(&self) -> Option<NodeId> {

@@ -16,7 +16,8 @@ pub(super) struct Latest {
     pub selected_line: u32,
     pub is_blank: bool,
     pub is_compared: bool,
-    pub grouping: Option<bool>,
+    pub is_overview: bool,
+    pub comparison: Option<String>,
     pub matches: Option<MatchCount>,
     pub details: Option<Details>,
 }
@@ -82,9 +83,18 @@ impl Current {
         self.latest.read().is_compared
     }
 
-    /// Whether ops are grouped by location, if they can be.
-    pub fn grouping(self) -> Option<bool> {
-        self.latest.read().grouping
+    pub fn is_overview(self) -> bool {
+        self.latest.read().is_overview
+    }
+
+    /// In words, if the changes that are shown are those of an odd copy.
+    pub fn comparison(self) -> Option<String> {
+        self.latest.read().comparison.clone()
+    }
+
+    /// Whether there can be two states to show side by side.
+    pub fn has_two_states(self) -> bool {
+        self.is_log() || self.comparison().is_some()
     }
 
     /// A name for a download, from that of the file.

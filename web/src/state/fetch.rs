@@ -2,6 +2,7 @@
 
 use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::*;
+use mlirscope_core::base::thousands;
 use mlirscope_core::input::{MAX_TEXT_BYTES, OpenError};
 use mlirscope_core::session::link::{GistFile, Link};
 use serde::Deserialize;
@@ -14,7 +15,7 @@ use web_sys::{
 
 use super::Files;
 use super::files::Reason;
-use crate::browser::{self, thousands};
+use crate::browser;
 
 /// After so many seconds without a byte the page says so, and then gives up.
 const SLOW_SECONDS: i32 = 3;

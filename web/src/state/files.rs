@@ -8,7 +8,7 @@ use leptos::task::spawn_local;
 use mlirscope_core::session::link::{Bookmark, Link, Origin, Panels};
 use mlirscope_core::session::page::requests::Show;
 use mlirscope_core::session::page::{Action, Shown, Target};
-use mlirscope_core::views::{Options, Subject, View};
+use mlirscope_core::views::{Subject, View};
 use web_sys::File;
 
 use super::address::{Arrival, Opening, Tag};
@@ -141,7 +141,7 @@ impl Files {
 
     /// For another file, only the options and the panes stay.
     pub(super) fn fresh_link(self, function: &str) -> Link {
-        let options = Options { other_grouping: false, ..self.current.bookmark.read_untracked().view.options };
+        let options = self.current.bookmark.read_untracked().view.options;
         let view = View { function: function.into(), options, ..View::default() };
         let panels = Panels { below: self.screen.pane.get_untracked(), ..Panels::default() };
         Link { origin: Origin::Unshared, bookmark: Bookmark { view, ..Bookmark::default() }, panels }

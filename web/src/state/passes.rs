@@ -64,7 +64,7 @@ impl Passes {
             self.set_analysed.set(from + rows.len());
             self.set_rows.write().splice(from..from + rows.len(), rows);
         }
-        browser::mark("mlirscope:passes-analysed", "dumps", self.analysed.get_untracked());
+        browser::mark("mlirscope:passes-analysed", &[("dumps", self.analysed.get_untracked())]);
         Some(())
     }
 

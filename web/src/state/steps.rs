@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use mlirscope_core::analysis::outline::GroupId;
 use mlirscope_core::analysis::query::with_pick;
 use mlirscope_core::draw::{Highlights, NodeId};
 use mlirscope_core::ir::OpId;
-use mlirscope_core::session::link::Bookmark;
+use mlirscope_core::session::link::{Bookmark, Pane};
 use mlirscope_core::session::page::requests::Show;
 use mlirscope_core::session::page::{Action, Shown, Target};
-use mlirscope_core::views::{Focus, View};
+use mlirscope_core::views::{Control, Focus, View};
 
 use super::current::Latest;
 use super::{Address, Backend, Current, Local, QueryText, Screen};
@@ -91,6 +92,13 @@ impl Steps {
         self.address.leave_entry();
         self.address.write(true);
         self.viewport.reveal(node);
+    }
+
+    pub fn press(self, group: GroupId, control: Control) {
+        if control == Control::Compare {
+            self.screen.pane.set(Some(Pane::SideBySide));
+        }
+        self.act(Action::Press(group, control));
     }
 
     pub fn clear_selection(self) {
@@ -190,7 +198,7 @@ impl Steps {
         let is_blank = scene.as_ref().map(|scene| scene.nodes.is_empty());
         self.viewport.update(Redraw {
             scene,
-            highlights: shown.has_highlights.then(|| Highlights::from_bytes(bytes)),
+            highlights: shown.has_highlights.then(|| Highlights::from_bytes(&bytes)),
             selected: shown.selected_node,
             revealed: shown.revealed_node,
             centre: shown.centre_node,
@@ -198,6 +206,8 @@ impl Steps {
             followed: shown.followed,
             continuity: self.current.latest.with_untracked(|before| continuity(before, &shown, is_new_file)),
             op_nodes: shown.op_nodes,
+            boxes: shown.boxes,
+            is_overview: shown.is_overview,
             matches: is_answered.then(|| shown.matches.map_or(0, |count| count.roots)),
         });
         self.viewport.return_to(self.awaited_spot.write_value().take());
@@ -235,7 +245,8 @@ impl Steps {
             bookmark: shown.bookmark,
             function: shown.function,
             is_compared: shown.is_compared,
-            grouping: shown.grouping,
+            is_overview: shown.is_overview,
+            comparison: shown.comparison,
             matches: shown.matches,
             details: shown.details,
         };
@@ -248,7 +259,7 @@ fn continuity(before: &Latest, now: &Shown, is_new_file: bool) -> Continuity {
         now.function == before.function || (is_other_ir && now.function.label == before.function.label);
     let has_other_focus =
         new.view.focus != old.view.focus || (new.view.focus == Focus::Matches && new.query != old.query);
-    if is_new_file || !is_same_function || has_other_focus {
+    if is_new_file || !is_same_function || has_other_focus || (now.is_overview != before.is_overview && !is_other_ir) {
         Continuity::None
     } else if is_other_ir {
         Continuity::SameFunction
@@ -262,7 +273,8 @@ fn is_jump(action: Action, before: &Bookmark, now: &Shown) -> bool {
     let is_elsewhere = before.view.function != now.bookmark.view.function || before.query != now.bookmark.query;
     match action {
         Action::Restore => false,
-        Action::Keep | Action::Select(_) | Action::Walk(_) | Action::Grow(_) => is_elsewhere,
+        Action::Press(_, Control::Compare) | Action::Switch => *before != now.bookmark,
+        Action::Keep | Action::Select(_) | Action::Walk(_) | Action::Grow(_) | Action::Press(..) => is_elsewhere,
         Action::Run | Action::Step(_) | Action::Reveal(_) | Action::Follow(_) | Action::Focus(_) => {
             *before != now.bookmark
         }

@@ -43,8 +43,8 @@ pub static COMMANDS: &[Command] = &[
     option!("Fold constants", &["Ctrl+I"], unfolded_constants, false),
     option!("Left to right", &["Ctrl+K"], horizontal, true),
     Command {
-        state: Some(|app| app.current.grouping()),
-        ..command("Group by location", &["g"], |app| app.steps.edit_view(|view| view.options.other_grouping ^= true))
+        state: Some(|app| Some(app.current.is_overview())),
+        ..command("Overview", &["g"], |app| app.steps.act(Action::Switch))
     },
     Command {
         state: Some(|app| app.current.matches.get().map(|_| app.current.bookmark.read().view.focus == Focus::Matches)),

@@ -3,12 +3,13 @@
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use mlirscope_core::base::thousands;
 
 use super::controls::{Icon, IconButton};
 use super::extraction::ExtractionDialog;
 use super::help::HelpDialog;
 use super::share::ShareDialog;
-use crate::browser::{self, thousands};
+use crate::browser;
 use crate::state::{Dialog, Screen};
 
 const MAX_PREVIEW_BYTES: usize = 60_000;

@@ -3,9 +3,9 @@
 
 use leptos::either::Either;
 use leptos::prelude::*;
+use mlirscope_core::base::thousands;
 use mlirscope_core::session::page::{Action, Entry};
 
-use crate::browser::thousands;
 use crate::state::Steps;
 
 const INDENT: u32 = 14;

@@ -6,11 +6,12 @@ use leptos::either::EitherOf3;
 use leptos::prelude::*;
 use mlirscope_core::analysis::extract::{Extraction, Options};
 use mlirscope_core::analysis::weights::abridge;
+use mlirscope_core::base::thousands;
 use mlirscope_core::session::page::requests::Extract;
 
 use super::controls::Checkbox;
 use super::dialogs::{CopyButton, Preview};
-use crate::browser::{self, thousands};
+use crate::browser;
 use crate::state::{Backend, Current, Files};
 
 const MAX_NOTES: usize = 12;

@@ -4,7 +4,7 @@ use leptos::html::Canvas;
 use leptos::prelude::*;
 use mlirscope_core::draw::{Node, NodeId, NodeKind};
 use mlirscope_core::session::page::{Action, Target};
-use mlirscope_core::views::Subject;
+use mlirscope_core::views::{Control, Subject};
 use web_sys::{MouseEvent, PointerEvent, WheelEvent};
 
 use crate::canvas::{Gesture, Viewport};
@@ -71,7 +71,7 @@ pub fn GraphCanvas() -> impl IntoView {
             class:pointing=is_over_something
             tabindex=move || if current.is_open() { "0" } else { "-1" }
             role="application"
-            aria-label="Graph. Arrow keys move along edges, and Enter opens a region or follows a call."
+            aria-label="Graph. Arrow keys move along edges, and Enter opens a group or a region, or follows a call."
             on:pointerdown=on_down
             on:pointermove=on_move
             on:pointerup=on_up
@@ -117,6 +117,10 @@ fn click(viewport: Viewport, steps: Steps, event: &MouseEvent) {
             None => steps.clear_selection(),
         };
     };
+    if let (Some(Target::Group(group)), Some(control)) = (target_of(&node), hit.button.and_then(Control::of_button)) {
+        viewport.hold(id);
+        return steps.press(group, control);
+    }
     match (target_of(&node), event.detail()) {
         (Some(Target::Op(op) | Target::Use(op, _)), _) if event.shift_key() => steps.pick(op),
         (Some(target), 1) if !hit.is_on_toggle && !node.kind().is_pill() => steps.act(Action::Select(target)),
@@ -136,7 +140,11 @@ fn activate(viewport: Viewport, steps: Steps, id: NodeId, node: &Node) {
         (NodeKind::Stub, Some(subject), None) => steps.reveal(subject.into()),
         (NodeKind::More, Some(Subject::Op(op)), _) => steps.act(Action::Grow(op)),
         (NodeKind::Step, Some(Subject::Op(op)), _) => steps.act(Action::Follow(op)),
-        (kind, ..) if kind.can_toggle() => {
+        (_, Some(Subject::Group(group)), _) => {
+            viewport.hold(id);
+            steps.press(group, Control::Toggle);
+        }
+        _ if node.can_toggle() => {
             let key = viewport.hold(id);
             steps.edit_view(move |view| view.toggle(&key));
         }

@@ -12,7 +12,7 @@ const POINTER: [(&str, &str); 6] = [
     ("Ctrl+scroll or pinch", "Zoom"),
     ("Click, right-click", "Inspect, trace"),
     ("Shift+click", "Pick several ops"),
-    ("Double-click, Enter", "Open a region, follow a call"),
+    ("Double-click, Enter", "Open a group or region, follow a call"),
     ("Arrow keys", "Follow a value"),
 ];
 const SEARCHES: [(&str, &str); 3] = [

@@ -12,6 +12,7 @@ use super::controls::{CountField, Icon, IconButton};
 use super::entries::{Entries, Sections};
 use super::splitter::Splitter;
 use crate::browser;
+use crate::canvas::Viewport;
 use crate::state::{Backend, Current, Screen, Steps};
 
 const MAX_DEPTH: u32 = 1_000_000;
@@ -50,6 +51,7 @@ fn Selection(details: Memo<Details>) -> impl IntoView {
         </p>
         <pre tabindex="0">{move || details.read().text.clone()}</pre>
         <Show when=move || details.read().op.is_some()><OpActions /></Show>
+        <Show when=move || details.read().group.is_some()><GroupActions details /></Show>
         {move || constant.get().map(|(op, statistics)| view! { <Constant op statistics /> })}
         <Sections sections=Signal::derive(move || details.read().sections.clone()) />
     }
@@ -80,6 +82,23 @@ fn OpActions() -> impl IntoView {
             <CountField label="Depth" value=Signal::derive(move || Some(trace_depth.get())) most=MAX_DEPTH on_change=on_depth />
             <button on:click=run(|op, _| op.kind_query.clone())>"All ops like this"</button>
             <button on:click=focus>"Only its neighbours"</button>
+        </div>
+    }
+}
+
+#[component]
+fn GroupActions(details: Memo<Details>) -> impl IntoView {
+    let (viewport, steps) = (expect_context::<Viewport>(), expect_context::<Steps>());
+    let press = move |control| {
+        viewport.selection().map(|(node, _)| viewport.hold(node));
+        details.read_untracked().group.inspect(|&group| steps.press(group, control));
+    };
+    view! {
+        <div class="actions">
+            <For each=move || details.read().controls.clone() key=Clone::clone let((control, label))>
+                <button on:click=move |_| press(control)>{label}</button>
+            </For>
+            <button on:click=move |_| steps.run_query(details.get_untracked().query)>"Query its ops"</button>
         </div>
     }
 }

@@ -1,12 +1,12 @@
 //! How the program moves from dialect to dialect, and what keeps it from a conversion target.
 
 use leptos::prelude::*;
+use mlirscope_core::base::thousands;
 use mlirscope_core::session::page::requests::ChartLowering;
 
 use super::charts::{DumpChart, area_path, series_path};
 use super::controls::FilterField;
 use super::entries::Sections;
-use crate::browser::thousands;
 use crate::state::{Backend, Current, Passes, Screen};
 
 /// While a log is being analysed, the chart is redrawn after this many dumps.

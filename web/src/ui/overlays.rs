@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use mlirscope_core::analysis::query::Advice;
+use mlirscope_core::session::link::Pane;
 use mlirscope_core::session::page::{Action, Entry};
 use mlirscope_core::views::Focus;
 
@@ -20,7 +21,7 @@ const NEAREST_CALLERS: usize = 3;
 pub fn Overlays() -> impl IntoView {
     let (current, viewport) = (expect_context::<Current>(), expect_context::<Viewport>());
     view! {
-        <div class="chips"><Breadcrumbs /> <FocusChip /></div>
+        <div class="chips"><Breadcrumbs /> <FocusChip /> <OverviewChip /></div>
         <p class="hint blank" hidden=move || !current.is_blank()>"There are no ops to show here."</p>
         <div class="zoom">
             <IconButton icon=Icon::Plus label="Zoom in" action=move || viewport.zoom(ZOOM_STEP) />
@@ -67,6 +68,24 @@ fn FocusChip() -> impl IntoView {
     view! {
         <Show when=move || part().is_some()>
             <div>"Showing only " {part} <button on:click=move |_| steps.act(Action::Focus(Focus::Everything))>"Show all"</button></div>
+        </Show>
+    }
+}
+
+#[component]
+fn OverviewChip() -> impl IntoView {
+    let (current, steps) = (expect_context::<Current>(), expect_context::<Steps>());
+    let pane = expect_context::<Screen>().pane;
+    let stop = move |_| {
+        pane.update(|pane| *pane = pane.filter(|&pane| pane != Pane::SideBySide || current.is_log()));
+        steps.edit_view(|view| view.compared.clear());
+    };
+    view! {
+        <Show when=move || current.is_overview()>
+            <div>"Overview" <button on:click=move |_| steps.act(Action::Switch)>"Show all ops"</button></div>
+        </Show>
+        <Show when=move || current.comparison().is_some()>
+            <div>{move || current.comparison()} <button on:click=stop>"Stop comparing"</button></div>
         </Show>
     }
 }

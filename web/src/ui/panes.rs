@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use mlirscope_core::analysis::diff::Change;
+use mlirscope_core::base::counted;
 use mlirscope_core::session::link::Pane;
 use mlirscope_core::session::page::requests::{Compare, ListLines};
 use mlirscope_core::session::page::{Line, LinePair, Target};
@@ -9,7 +10,6 @@ use mlirscope_core::session::page::{Line, LinePair, Target};
 use super::controls::{Icon, IconButton};
 use super::long_list::LongList;
 use super::splitter::Splitter;
-use crate::browser::counted;
 use crate::state::{Backend, Current, Screen, Steps};
 
 const LINE_HEIGHT: f64 = 18.0;
@@ -25,10 +25,10 @@ pub fn TextPane() -> impl IntoView {
                 <Splitter name="pane" label="Resize the pane" />
                 <div class="tabs">
                     <PaneTab own=Pane::Source label="Source" />
-                    <Show when=move || current.is_log()><PaneTab own=Pane::SideBySide label="Before and after" /></Show>
+                    <Show when=move || current.has_two_states()><PaneTab own=Pane::SideBySide label="Before and after" /></Show>
                     <IconButton icon=Icon::Close label="Close the pane" action=move || pane.set(None) />
                 </div>
-                <Show when=move || current.is_log() && pane.get() == Some(Pane::SideBySide) fallback=SourceText>
+                <Show when=move || current.has_two_states() && pane.get() == Some(Pane::SideBySide) fallback=SourceText>
                     <SideBySide />
                 </Show>
             </section>
@@ -96,7 +96,9 @@ fn SourceLine(line: Line) -> impl IntoView {
 #[component]
 fn SideBySide() -> impl IntoView {
     let current = expect_context::<Current>();
-    let shown = Memo::new(move |_| (current.function.get(), current.dump.get(), current.bookmark.read().baseline));
+    let shown = Memo::new(move |_| {
+        (current.function.get(), current.dump.get(), current.bookmark.read().baseline, current.comparison())
+    });
     // How many rows are wanted, of which function and dumps.
     let (wanted, set_wanted) = signal(None);
     let limit = move || wanted.get().filter(|(of, _)| *of == shown.get()).map_or(FIRST_ROWS, |(_, rows)| rows);

@@ -4,11 +4,11 @@ use leptos::html::Input;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use mlirscope_core::analysis::query::{Completion, Suggestion};
+use mlirscope_core::base::thousands;
 use mlirscope_core::session::page::requests::Complete;
 use web_sys::KeyboardEvent;
 
 use super::commands::QUERY_INPUT;
-use crate::browser::thousands;
 use crate::state::{Backend, Current, QueryText, Steps};
 
 const MAX_SHOWN: usize = 12;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use mlirscope_core::base::thousands;
 use mlirscope_core::session::link::{Bookmark, Link, Origin};
 use mlirscope_core::session::page::requests::Pack;
 use mlirscope_core::session::page::{Packed, Sharing};
@@ -10,7 +11,7 @@ use mlirscope_core::views::View;
 
 use super::controls::Checkbox;
 use super::dialogs::{CopyButton, Preview};
-use crate::browser::{self, thousands};
+use crate::browser;
 use crate::state::App;
 use crate::worker::Response;
 

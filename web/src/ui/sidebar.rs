@@ -1,6 +1,7 @@
 //! The panel at the left: outline, census, matches, problems and, for a log, its passes.
 
 use leptos::prelude::*;
+use mlirscope_core::base::thousands;
 use mlirscope_core::session::link::Panel;
 use mlirscope_core::session::page::requests::ListRows;
 use mlirscope_core::session::page::{List, Rows, Target};
@@ -11,7 +12,6 @@ use super::long_list::LongList;
 use super::lowering::LoweringPanel;
 use super::splitter::Splitter;
 use super::timeline::PassesPanel;
-use crate::browser::thousands;
 use crate::state::{Address, Backend, Current, Screen};
 
 /// Of rows with one line and with two, as in the style sheet.
@@ -98,10 +98,12 @@ fn Listing(
 
 #[component]
 fn OutlinePanel() -> impl IntoView {
-    let filter = RwSignal::new(String::new());
+    let (current, filter) = (expect_context::<Current>(), RwSignal::new(String::new()));
+    let list =
+        move || List::Outline { filter: filter.get(), function: current.function.get().target.and_then(Target::op) };
     view! {
         <div class="controls"><FilterField label="Filter by name" text=filter /></div>
-        <Listing label="Outline" list=move || List::Outline { filter: filter.get() } if_empty="No module, function or global." />
+        <Listing label="Outline" list if_empty="No module, function, global or group." />
     }
 }
 

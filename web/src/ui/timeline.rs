@@ -2,13 +2,13 @@
 
 use leptos::prelude::*;
 use mlirscope_core::analysis::diff::Row;
+use mlirscope_core::base::thousands;
 use mlirscope_core::session::link::Pane;
 use mlirscope_core::session::page::{Action, Target};
 
 use super::charts::{DumpChart, series_path};
 use super::controls::{Checkbox, CountField, FilterField, Icon, IconButton};
 use super::long_list::LongList;
-use crate::browser::thousands;
 use crate::state::{Current, Files, Passes, Screen, Steps};
 
 const ROW_HEIGHT: f64 = 40.0;

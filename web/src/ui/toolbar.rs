@@ -1,13 +1,13 @@
 //! The bar at the top.
 
 use leptos::prelude::*;
+use mlirscope_core::base::{counted, thousands};
 use mlirscope_core::session::page::requests::ListFunctions;
 use mlirscope_core::session::page::{Action, Entry, Functions};
 
 use super::commands::{self, COMMANDS, Command};
 use super::controls::{Icon, IconButton, Picture};
 use super::query_bar::QueryBar;
-use crate::browser::{counted, thousands};
 use crate::state::{App, Backend, Current, Dialog, Steps};
 
 #[component]
@@ -26,7 +26,8 @@ pub fn Toolbar() -> impl IntoView {
 fn Tools() -> impl IntoView {
     let App { current, screen, query, .. } = expect_context();
     let can_extract = move || {
-        let has_op = current.details.read().as_ref().is_some_and(|details| details.op.is_some());
+        let has_op =
+            current.details.read().as_ref().is_some_and(|details| details.op.is_some() || details.group.is_some());
         query.error.read().is_none() && current.matches.get().map_or(has_op, |count| count.members > 0)
     };
     let open = move |dialog| screen.dialog.set(Some(dialog));

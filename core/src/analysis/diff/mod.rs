@@ -7,8 +7,10 @@
 mod align;
 mod changes;
 mod describe;
+mod excerpts;
 mod fingerprint;
 mod pairing;
+mod places;
 mod scopes;
 mod sequence;
 mod timeline;
@@ -17,7 +19,8 @@ mod tokens;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use fingerprint::{Fingerprint, mix};
+use fingerprint::Fingerprint;
+pub(super) use fingerprint::mix;
 use rustc_hash::FxHashMap;
 pub use timeline::{Census, Counted, Event, Row, Timeline, are_swapped, sort_by_passes};
 

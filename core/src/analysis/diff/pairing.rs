@@ -20,6 +20,8 @@ pub struct Side<'a> {
     places: OpMap<u32>,
     /// For each op, its operands. They are gone through many times, and this keeps them close together.
     inputs: Adjacency<u32, Input>,
+    /// Whether it has only some ops of its function.
+    is_excerpt: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,13 +51,27 @@ impl<'a> Side<'a> {
             ops.extend(Some(op).filter(|&op| op != scope && !op.is_implicit()));
             crate::ir::Walk::Advance
         });
+        (Self::of_ops(snapshot, scope, ops, false), scopes)
+    }
+
+    pub fn of_excerpt(snapshot: &'a Snapshot, scope: Op<'a>, ops: Vec<Op<'a>>) -> Self {
+        Self::of_ops(snapshot, scope, ops, true)
+    }
+
+    fn of_ops(snapshot: &'a Snapshot, scope: Op<'a>, ops: Vec<Op<'a>>, is_excerpt: bool) -> Self {
         let places = OpMap::of_indices(&ops);
+        let mut side = Self { snapshot, scope, ops, places, inputs: Adjacency::default(), is_excerpt };
         let input = |value: Value<'_>| Input {
-            source: value.defining_op().and_then(|op| places.get(op)),
-            number: value.index() as u32,
+            source: value.defining_op().and_then(|op| side.index_of(op)),
+            number: if side.leaves_out(value) { 0 } else { value.index() as u32 },
         };
-        let inputs = Adjacency::of_lists(ops.iter().map(|op| op.operands().map(input)));
-        (Self { snapshot, scope, ops, places, inputs }, scopes)
+        side.inputs = Adjacency::of_lists(side.ops.iter().map(|op| op.operands().map(input)));
+        side
+    }
+
+    /// Whether a value comes from outside an excerpt.
+    fn leaves_out(&self, value: Value<'_>) -> bool {
+        self.is_excerpt && value.owner().and_then(|owner| self.index_of(owner)).is_none()
     }
 
     pub fn fingerprint(&self, op: Op<'_>) -> Fingerprint {
@@ -232,6 +248,7 @@ impl<'a> Pairing<'a> {
         };
         let of_block = |block: Block<'_>| if is_new { self.blocks.get(&block.id).copied() } else { Some(block.id) };
         let of_value = |value: Value<'_>| match value.defining_block() {
+            _ if side.leaves_out(value) => Some((0, 0, 0)),
             // Nothing but its name tells one undefined value from another.
             _ if !value.is_defined_in(side.scope) => Some((0, 0, mix(0, value.name()))),
             Some(block) => Some((1, of_block(block)?.as_u32(), value.index() as u64)),

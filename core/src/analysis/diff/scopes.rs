@@ -121,7 +121,7 @@ impl Diff {
         }
     }
 
-    fn add_pair(&mut self, old: &OpIn, pairing: &Pairing<'_>, comparer: &mut Comparer) {
+    pub(super) fn add_pair(&mut self, old: &OpIn, pairing: &Pairing<'_>, comparer: &mut Comparer) {
         if self.earlier.last().is_none_or(|last| !Rc::ptr_eq(last, &old.snapshot)) {
             self.earlier.push(Rc::clone(&old.snapshot));
         }

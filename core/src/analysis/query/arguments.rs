@@ -5,6 +5,7 @@ use super::pattern::Pattern;
 use super::registry::{Matcher, Section};
 use super::relation::LinkCache;
 use crate::analysis::diff::Diff;
+use crate::analysis::outline::Outlines;
 use crate::ir::{Ir, Op, OpSet};
 
 pub struct Call {
@@ -25,11 +26,12 @@ pub struct Context<'a> {
     pub ir: &'a Ir,
     pub diff: Option<&'a Diff>,
     pub relation: LinkCache<'a>,
+    pub outlines: Outlines,
 }
 
 impl<'a> Context<'a> {
     pub fn new(ir: &'a Ir, diff: Option<&'a Diff>) -> Self {
-        Self { ir, diff, relation: LinkCache::new(ir) }
+        Self { ir, diff, relation: LinkCache::new(ir), outlines: Outlines::default() }
     }
 }
 

@@ -89,6 +89,10 @@ pub static MATCHERS: &[Matcher] = matchers! {
             |a| is::around(a.ir, &a.ops(0)).into();
         inFunction(name: Text(Vocabulary::Functions)) "Ops inside the function of this name, at any depth."
             |a| is::inside(a.ir, &is::defining(a.ir, a.text(0))).into();
+        inGroup(title: Text(Vocabulary::Free)) "Ops in a group of the overview that has this title or name, such as `layer3`."
+            |a| a.context.outlines.titled(a.ir, a.text(0)).into();
+        groupOf(member: M, level: Count) "All ops of the group around each matching op. In its region, the outermost group has level 1."
+            |a| a.context.outlines.members(a.ir, &a.ops(0), a.count(1).try_into().unwrap_or(0)).into();
     }
     Slices {
         getAllDefinitions(root: M, depth: Count) "Each root with the ops that define its inputs, up to `depth` steps back."

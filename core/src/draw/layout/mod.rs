@@ -9,6 +9,7 @@ mod level;
 mod order;
 mod place;
 mod rank;
+mod room;
 mod route;
 mod tracks;
 
@@ -101,7 +102,7 @@ impl Layout<'_> {
 
     /// Makes all positions absolute and turns them to the screen.
     fn finish(self) -> Scene {
-        let Self { graph: Graph { mut nodes, texts, edges }, mut scene, is_horizontal, .. } = self;
+        let Self { graph: Graph { mut nodes, texts, edges, .. }, mut scene, is_horizontal, .. } = self;
         drop(edges);
         // `rect` is in the coordinates of the container of `node`, which has been placed.
         let placed = |nodes: &PrimaryMap<NodeId, super::Node>, node: NodeId, rect: Rect| {

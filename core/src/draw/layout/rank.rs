@@ -3,6 +3,7 @@
 use cranelift_entity::PrimaryMap;
 
 use super::level::{CellId, FIRST_LAYER, Level, Strand};
+use super::room::Room;
 use super::table;
 use crate::base::Adjacency;
 use crate::draw::{Edge, Graph, NodeKind, Optional, WireKind};
@@ -13,6 +14,9 @@ pub struct Ranking {
     /// For each node's cell, the length of the longest chain through it.
     pub chain_lengths: PrimaryMap<CellId, u32>,
 }
+
+/// About what lies between two cells of a layer.
+const CELL_GAP: i32 = 24;
 
 pub fn assign_layers(level: &mut Level, graph: &Graph) -> Ranking {
     let count = level.cells.len();
@@ -26,6 +30,8 @@ pub fn assign_layers(level: &mut Level, graph: &Graph) -> Ranking {
     // A light node is a source, a step from one such as a broadcast, or a tree of them. It can go anywhere above
     // its users.
     let mut is_light = table::<CellId, _>(count, false);
+    let mut room = Room::new(graph.max_breadth.filter(|_| level.fixed_layer.is_none()));
+    let breadth = |cell: CellId| level.cells[cell].left + level.cells[cell].right + CELL_GAP;
     for &cell in &order {
         let mut follows_light = true;
         for &input in inputs.of(cell) {
@@ -36,6 +42,12 @@ pub fn assign_layers(level: &mut Level, graph: &Graph) -> Ranking {
             follows_light = follows_light && is_light[input] && is_unshared();
         }
         is_light[cell] = follows_light;
+        if !kinds[cell].is_port()
+            && !kinds[cell].is_pill()
+            && (kinds[cell] != NodeKind::Input || outputs.of(cell).is_empty())
+        {
+            layers[cell] = room.take(layers[cell], breadth(cell));
+        }
     }
     let mut chain_lengths = layers.clone();
     let mut below = table::<CellId, u32>(count, 0);
@@ -45,12 +57,15 @@ pub fn assign_layers(level: &mut Level, graph: &Graph) -> Ranking {
         chain_lengths[cell] += below[cell];
         // Moving down shortens the edges out by as much as it lengthens those from nodes that do not follow.
         let anchors = inputs.of(cell).iter().filter(|&&input| !is_light[input]).count();
-        let stays_on_top = level.container.is_some() && kinds[cell] == NodeKind::Input;
+        let is_in_block = level.container.is_some_and(|container| graph.kind(container) != NodeKind::OpenGroup);
+        let stays_on_top = is_in_block && kinds[cell] == NodeKind::Input;
         if anchors < users.clone().count()
             && !stays_on_top
             && let Some(first_use) = users.map(|user| layers[user]).min()
         {
-            layers[cell] = first_use - 1;
+            let is_small = kinds[cell].is_pill() || kinds[cell] == NodeKind::Input;
+            layers[cell] =
+                if is_small { first_use - 1 } else { room.lower(layers[cell], first_use - 1, breadth(cell)) };
         }
     }
     let real = level.cell_ids().filter(|&cell| !kinds[cell].is_port());

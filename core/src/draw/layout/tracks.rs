@@ -126,7 +126,7 @@ fn find_far_strands(layout: &Layout<'_>, level: &Level, sorted: &[StrandId]) -> 
         for (place_in_bundle, &strand) in bundle.iter().enumerate() {
             let ([top, bottom], edge) = (level.layers_of(strand), &level.strands[strand].edge);
             let is_from_input = level.container.is_none() && layout.graph.kind(edge.from.node) == NodeKind::Input;
-            let (span, is_data) = (top.abs_diff(bottom), edge.kind == WireKind::Data);
+            let (span, is_data) = (top.abs_diff(bottom), matches!(edge.kind, WireKind::Data | WireKind::Bundle));
             is_far[strand] = span > if is_from_input { MAX_INPUT_TRACK_LAYERS } else { MAX_TRACK_LAYERS }
                 || (is_data && place_in_bundle >= MAX_FAN_OUT && bottom > FIRST_LAYER);
             if is_far[strand] || !is_data {

@@ -109,6 +109,23 @@ impl Finder {
         touching(&self.scene.node_runs.bounds, area).len() * RUN
     }
 
+    /// A point on a node, about the nearest to another point. Each axis counts by its weight.
+    pub fn near(&self, point: Point, weights: [f64; 2]) -> Option<Point> {
+        let runs = &self.scene.node_runs;
+        let distance = |rect: Rect| {
+            let gaps = [point.x - point.x.clamp(rect.x, rect.right()), point.y - point.y.clamp(rect.y, rect.bottom())];
+            (f64::from(gaps[0].abs()) * weights[0] + f64::from(gaps[1].abs()) * weights[1]) as u64
+        };
+        let mut best = None::<(u64, Rect)>;
+        for (run, &bounds) in runs.order.chunks(RUN).zip(&runs.bounds) {
+            if best.is_none_or(|(least, _)| distance(bounds) < least) {
+                let rects = run.iter().map(|&at| self.scene.nodes[NodeId::new(at as usize)].rect);
+                best = rects.map(|rect| (distance(rect), rect)).chain(best).min_by_key(|&(distance, _)| distance);
+            }
+        }
+        best.map(|(_, rect)| rect.centre())
+    }
+
     /// The node, or the container's header, at a point.
     pub fn node_at(&self, point: Point) -> Option<NodeId> {
         let area = Rect::at(point);

@@ -18,6 +18,8 @@ pub const LABEL_HEIGHT: i32 = 16;
 
 byte_enum!(WireKind {
     Data,
+    /// Many values.
+    Bundle,
     Branch,
     /// A branch to an earlier frame.
     BackBranch,

@@ -9,13 +9,14 @@ pub use packing::{MAX_PACKED_CHARACTERS, MAX_UNPACKED_BYTES, Part, pack, pack_pa
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
-use crate::views::{Focus, Options, View, split_function_key};
+use crate::views::{Detail, Focus, Options, View, split_function_key};
 
 const VERSION: &str = "1";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b':').remove(b',');
 /// These end a typed `src` that has a `?`. Any other key is taken to be one of its own.
 const MAIN_KEYS: [&str; 9] = ["q", "fn", "sel", "open", "focus", "around", "show", "pass", "watch"];
-const OTHER_KEYS: [&str; 11] = ["v", "src", "file", "sha256", "name", "parts", "ir", "from", "panel", "pane", "legal"];
+const OTHER_KEYS: [&str; 12] =
+    ["v", "src", "file", "sha256", "name", "parts", "ir", "from", "panel", "pane", "legal", "odd"];
 const PANELS: [(&str, Panel); 7] = [
     ("none", Panel::Closed),
     ("passes", Panel::Passes),
@@ -26,6 +27,8 @@ const PANELS: [(&str, Panel); 7] = [
     ("problems", Panel::Problems),
 ];
 const PANES: [(&str, Pane); 2] = [("source", Pane::Source), ("diff", Pane::SideBySide)];
+const DETAILS: [(&str, Detail); 3] =
+    [("overview", Detail::Overview), ("ops", Detail::AllOps), ("regroup", Detail::Regrouped)];
 const FOCUSES: [(&str, Focus); 3] =
     [("matches", Focus::Matches), ("changes", Focus::Changes), ("around", Focus::Neighbourhood)];
 
@@ -125,14 +128,13 @@ fn split(fragment: &str) -> Vec<(&str, String)> {
     fields
 }
 
-fn flags(options: &mut Options) -> [(&'static str, &mut bool); 6] {
+fn flags(options: &mut Options) -> [(&'static str, &mut bool); 5] {
     [
         ("horizontal", &mut options.horizontal),
         ("attributes", &mut options.attributes),
         ("names", &mut options.value_names),
         ("full", &mut options.full_names),
         ("constants", &mut options.unfolded_constants),
-        ("regroup", &mut options.other_grouping),
     ]
 }
 
@@ -141,8 +143,8 @@ impl Link {
     pub fn fragment(&self) -> String {
         let Bookmark { query, view, selection, callers, dump, baseline, .. } = &self.bookmark;
         let mut options = view.options;
-        let shown: Vec<_> =
-            flags(&mut options).into_iter().filter(|(_, is_on)| **is_on).map(|(name, _)| name).collect();
+        let on = flags(&mut options).into_iter().filter(|(_, is_on)| **is_on).map(|(name, _)| name);
+        let shown = Vec::from_iter(on.chain([name_in(&DETAILS, Some(view.detail))]).filter(|name| !name.is_empty()));
         let passes: Vec<_> = dump.iter().chain(baseline).map(|index| (index + 1).to_string()).collect();
         // A function goes by its place where it has one, so that its name stays out of the address bar.
         let (path, place) = split_function_key(&view.function);
@@ -155,6 +157,7 @@ impl Link {
             ("fn", function),
             ("sel", selection),
             ("open", &toggled),
+            ("odd", &view.compared),
             ("focus", name_in(&FOCUSES, Some(view.focus))),
             ("around", &around),
             ("show", &shown),
@@ -216,6 +219,8 @@ impl Link {
             toggled: list("open"),
             focus: value_in(&FOCUSES, raw("focus")).unwrap_or_default(),
             around: list("around"),
+            detail: list("show").iter().find_map(|name| value_in(&DETAILS, Some(name))).unwrap_or_default(),
+            compared: field("odd"),
             options: Options::default(),
         };
         for (name, is_on) in flags(&mut view.options) {

@@ -11,7 +11,7 @@ use crate::input::Position;
 use crate::ir::{Op, OpId};
 use crate::session::Stage;
 use crate::session::link::Bookmark;
-use crate::views::{function_key, op_key, split_function_key};
+use crate::views::{Detail, function_key, op_key, split_function_key, symbol_path};
 
 /// A view from before more edits than this keeps its line numbers.
 const MAX_EDITS: usize = 16;
@@ -44,7 +44,7 @@ impl Edit {
 /// Gives where the op at a place has gone.
 type Follow<'a> = &'a mut dyn FnMut(Position) -> Option<Position>;
 
-/// A key that names no op, such as that of a group, stays as it is.
+/// A key that names no op stays as it is.
 fn moved_key(key: &str, follow: Follow<'_>) -> Option<String> {
     if let Some(line) = key.strip_prefix('l') {
         return Some(format!("l{}", follow(Position { line: line.parse().ok()?, column: 1 })?.line));
@@ -60,6 +60,7 @@ fn moved_key(key: &str, follow: Follow<'_>) -> Option<String> {
 /// Follows the ops that a bookmark lists, and drops those that are gone.
 fn move_lists(bookmark: &mut Bookmark, follow: Follow<'_>) {
     let view = &mut bookmark.view;
+    view.compared.clear();
     for keys in [&mut view.toggled, &mut view.around, &mut bookmark.callers] {
         *keys = keys.iter().filter_map(|key| moved_key(key, follow)).collect();
     }
@@ -104,6 +105,9 @@ pub fn to_dump(
         ir.functions().find(|op| !stays && changed.contains(op.id))
     };
     if let Some(function) = selected.filter(|op| !op.is_scope()).map(Op::scope).or_else(elsewhere) {
+        if split_function_key(&bookmark.view.function).0 != symbol_path(function) {
+            bookmark.view.detail = Detail::Default;
+        }
         bookmark.view.function = function_key(function);
     }
 }

@@ -162,10 +162,11 @@ fn op_details(op: Op<'_>, lister: Lister<'_>) -> Details {
         kind_query: named_query(op.name()),
         sections: named(sections),
         statistics: constant::statistics(op),
+        ..Details::default()
     }
 }
 
-fn named<const N: usize>(sections: [(&str, Vec<Entry>); N]) -> Vec<(String, Vec<Entry>)> {
+pub fn named<const N: usize>(sections: [(&str, Vec<Entry>); N]) -> Vec<(String, Vec<Entry>)> {
     sections
         .into_iter()
         .filter(|(_, entries)| !entries.is_empty())
@@ -176,8 +177,8 @@ fn named<const N: usize>(sections: [(&str, Vec<Entry>); N]) -> Vec<(String, Vec<
 fn value_details(value: Value<'_>, lister: Lister<'_>) -> Details {
     let owner = value.owner().filter(|_| value.defining_block().is_none_or(|block| block.is_entry()));
     Details {
-        title: value.name().into(),
-        kind: role_of(value),
+        title: value.title().into(),
+        kind: value.given_name().map_or(role_of(value), |_| format!("{}, {}", value.name(), role_of(value))),
         text: type_of(value),
         line: line_of(value),
         sections: named([
@@ -194,19 +195,20 @@ impl Session {
     pub(super) fn details(&self, target: Target, callers: &[String]) -> Option<Details> {
         let lister =
             Lister { limit: FIRST_ENTRIES.saturating_mul(INNER_RATIO.saturating_pow(self.extensions)), callers };
+        let [erased, changed] = match self.stage.compared_copy() {
+            Some(_) => ["missing from this copy", "Differs from the usual copy"],
+            None => ["erased by this pass", "Changed by this pass"],
+        };
         let (mut details, dump, id) = match target {
             Target::Op(id) | Target::Use(id, _) | Target::Function(id) => {
                 (op_details(self.stage.ir().op(id), lister), self.stage.snapshot.index, id)
             }
             Target::Value(id) => return Some(value_details(self.stage.ir().value(id), lister)),
+            Target::Group(id) => return self.group_details(id, lister),
             Target::Erased(index) => {
                 let old = self.stage.diff.as_ref()?.erased.get(index)?;
                 let Details { title, text, .. } = op_details(old.op(), lister);
-                (
-                    Details { title, text, kind: "erased by this pass".into(), ..Details::default() },
-                    old.snapshot.index,
-                    old.id,
-                )
+                (Details { title, text, kind: erased.into(), ..Details::default() }, old.snapshot.index, old.id)
             }
             Target::Line(_) | Target::Dump(_) | Target::More => return None,
         };
@@ -224,7 +226,7 @@ impl Session {
             let mut changes =
                 lister.list(diff.describe(&self.stage.snapshot, id).into_iter(), |line| [Entry::new("", line)]);
             changes.extend(diff.origin(id).map(|old| Entry::new("was", brief_text(old.op(), 600))));
-            details.sections.insert(0, ("Changed by this pass".into(), changes));
+            details.sections.insert(0, (changed.into(), changes));
         }
         if let Some(timeline) = self.timeline() {
             let event = |event: crate::analysis::diff::Event| {

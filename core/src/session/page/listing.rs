@@ -84,6 +84,7 @@ pub fn side_by_side(diff: &Diff, function: Op<'_>, limit: usize) -> Option<Compa
     for op in function
         .subtree()
         .filter(|&op| !op.is_implicit() && (op == function || (op.scope() == function && !op.is_scope())))
+        .filter(|&op| !diff.is_unknown(op))
     {
         let origin = diff.origin(op.id);
         while let Some((index, old)) =

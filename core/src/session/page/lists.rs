@@ -1,7 +1,7 @@
 //! The lists of the side panel, of which the page asks for the rows that are on screen.
 
 use super::details::brief_text;
-use super::{Entry, List, Rows, Session, Target, overview};
+use super::{Entry, List, Rows, Session, Target, outline, overview};
 use crate::base::clip;
 use crate::ir::{OpId, Problem};
 use crate::views::symbol_path;
@@ -29,7 +29,7 @@ impl Session {
             (_, List::Problems) => return rows(ir.problems(), first, count, problem),
             (_, List::Matches) => return rows(self.search.as_ref().map_or(&[], |it| &it.order), first, count, found),
             (Some((_, all)), _) => all,
-            (_, List::Outline { filter }) => overview::outline(ir, filter),
+            (_, List::Outline { filter, function }) => outline::entries(&self.stage, filter, *function),
             (_, &List::Census { function }) => overview::census(ir, function.and_then(|id| ir.try_op(id))),
         };
         let largest = all.iter().map(|entry| entry.count).max().unwrap_or(0);

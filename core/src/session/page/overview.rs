@@ -1,4 +1,4 @@
-//! Lists that describe a whole file: its functions, outline and census.
+//! Lists that describe a whole file: its functions, example queries and census.
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
@@ -22,8 +22,11 @@ pub fn function_entry(op: Op<'_>) -> Entry {
 /// The `limit` that have changed or else are largest.
 pub fn functions(stage: &Stage, limit: usize) -> Functions {
     let (ir, changed) = (stage.ir(), stage.changed_scopes());
-    let mut all: Vec<_> =
-        ir.functions().map(|op| (Reverse((changed.contains(op.id), op.own_op_count())), op.id)).collect();
+    let mut all: Vec<_> = ir
+        .functions()
+        .chain(ir.modules())
+        .map(|op| (Reverse((changed.contains(op.id), op.own_op_count())), op.id))
+        .collect();
     all.sort_unstable();
     let listed = OpSet::of(ir, all.iter().take(limit).map(|&(_, id)| id));
     Functions {
@@ -52,7 +55,7 @@ pub fn named_query(name: &str) -> String {
     format!("hasOpName(\"{name}\")")
 }
 
-fn counts<'a>(ir: &'a Ir, ops: impl Iterator<Item = Op<'a>>) -> Vec<(Op<'a>, usize)> {
+pub fn counts<'a>(ir: &'a Ir, ops: impl Iterator<Item = Op<'a>>) -> Vec<(Op<'a>, usize)> {
     let mut by_kind = vec![None; ir.op_names().len()];
     for op in ops.filter(|op| !op.is_implicit()) {
         by_kind[op.kind().index()].get_or_insert((op, 0)).1 += 1;
@@ -84,37 +87,6 @@ fn examples(ir: &Ir, is_log: bool) -> Vec<Entry> {
         is_log.then(|| ("What this pass inserted or modified".into(), "anyOf(isInserted(), isModified())".into())),
     );
     examples.into_iter().map(|(help, query)| Entry { query: query.clone(), ..Entry::new(query, help) }).collect()
-}
-
-/// Modules, functions and globals whose name or kind holds `filter`, with the modules around them.
-pub fn outline(ir: &Ir, filter: &str) -> Vec<Entry> {
-    let filter = filter.to_ascii_lowercase();
-    let is_listed = |op: &Op<'_>| {
-        if op.is_implicit() {
-            op.parent().is_none() && ir.chunks().len() > 1
-        } else {
-            op.is_scope() || op.symbol().is_some()
-        }
-    };
-    let fits = |op: &Op<'_>| {
-        op.name().contains(&filter) || op.symbol().is_some_and(|name| name.to_ascii_lowercase().contains(&filter))
-    };
-    let mut listed = OpSet::empty(ir);
-    for op in ir.ops().filter(is_listed).filter(fits) {
-        op.ancestors_and_self().filter(is_listed).all(|op| listed.insert(op.id));
-    }
-    let entry = |op: Op<'_>| {
-        let chunk = || format!("chunk {}", ir.chunks().partition_point(|chunk| chunk.root <= op.id));
-        let unnamed = || if op.parent().is_none() && ir.chunks().len() > 1 { chunk() } else { String::new() };
-        let label = op.symbol().map_or_else(unnamed, |name| format!("@{}", clip(&name, 100)));
-        let target = if op.is_scope() { Target::Function(op.id) } else { Target::Op(op.id) };
-        let (label, detail) = if label.is_empty() { (op.name().into(), "") } else { (label, op.name()) };
-        Entry {
-            count: op.descendants().len(),
-            ..Entry::new(label, detail).to(target).at_depth(op.ancestors().filter(is_listed).count())
-        }
-    };
-    listed.iter().map(|id| entry(ir.op(id))).collect()
 }
 
 /// Op counts by dialect, and within each by name.

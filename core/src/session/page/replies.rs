@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::diff::Change;
+use crate::analysis::outline::GroupId;
 use crate::analysis::query::{Advice, QueryError};
 use crate::draw::{FlowId, NodeId};
 use crate::ir::{OpId, ValueId};
 use crate::session::link::{Bookmark, Origin};
-use crate::views::{Focus, Subject};
+use crate::views::{Control, Focus, Subject};
 
 macro_rules! messages {
     ($($item:item)*) => { $(#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)] $item)* };
@@ -22,6 +23,7 @@ messages! {
         Value(ValueId),
         /// An index into the diff's erased ops.
         Erased(usize),
+        Group(GroupId),
         /// A function or module, to be shown itself rather than as a node.
         Function(OpId),
         Line(u32),
@@ -60,6 +62,9 @@ messages! {
         Grow(OpId),
         /// A neighbourhood is that of the selection, and on leaving it its centre is selected.
         Focus(Focus),
+        /// Switches between the overview and all ops.
+        Switch,
+        Press(GroupId, Control),
     }
 
     pub struct Shown {
@@ -72,8 +77,10 @@ messages! {
         pub callers: Vec<Entry>,
         pub has_highlights: bool,
         pub op_nodes: usize,
-        /// Whether ops are grouped by location, if they can be.
-        pub grouping: Option<bool>,
+        pub boxes: usize,
+        pub is_overview: bool,
+        /// In words, if the diff is that of an odd copy.
+        pub comparison: Option<String>,
         pub matches: Option<MatchCount>,
         pub query_error: Option<QueryError>,
         /// Whether the bookmark was for another version of the file, whose ops could not be followed.
@@ -129,8 +136,8 @@ messages! {
     }
 
     pub enum List {
-        /// Modules, functions and globals.
-        Outline { filter: String },
+        /// Modules, functions and globals, and the groups of one function.
+        Outline { filter: String, function: Option<OpId> },
         /// Of the whole file, if of no function.
         Census { function: Option<OpId> },
         Matches,
@@ -171,6 +178,9 @@ messages! {
         pub op: Option<OpId>,
         pub query: String,
         pub kind_query: String,
+        /// For a group, whose ops `query` then matches: its id, and what can be done to it.
+        pub group: Option<GroupId>,
+        pub controls: Vec<(Control, String)>,
         pub sections: Vec<(String, Vec<Entry>)>,
         pub statistics: Option<Statistics>,
     }
@@ -247,6 +257,7 @@ impl From<Subject> for Target {
             Subject::Value(value) => Self::Value(value),
             Subject::Use(op, value) => Self::Use(op, value),
             Subject::Erased(index) => Self::Erased(index),
+            Subject::Group(id) => Self::Group(id),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::draw::NodeId;
 use crate::input::Position;
 use crate::ir::{Ir, Op, Value};
 use crate::session::link::Bookmark;
-use crate::views::{Focus, Picture, Subject, View, find_op, function_key, op_key};
+use crate::views::{Detail, Focus, GroupKey, Picture, Subject, View, find_op, function_key, op_key};
 
 /// The values that a key can name through an op.
 fn values_of(op: Op<'_>) -> impl Iterator<Item = Value<'_>> {
@@ -24,6 +24,7 @@ pub fn key(ir: &Ir, target: Target) -> String {
             let holder = ir.value(id).context();
             format!("{}/{}", op_key(holder), values_of(holder).position(|value| value.id == id).unwrap_or(0))
         }
+        Target::Group(id) => GroupKey::Open.of(ir, id),
         Target::Erased(index) => format!("x{index}"),
         Target::Line(line) => format!("l{line}"),
         Target::Dump(_) | Target::More => String::new(),
@@ -31,7 +32,9 @@ pub fn key(ir: &Ir, target: Target) -> String {
 }
 
 fn find(ir: &Ir, key: &str) -> Option<Target> {
-    if let Some((op, index)) = key.split_once('/') {
+    if let Some(id) = GroupKey::Open.find(ir, key) {
+        return Some(Target::Group(id));
+    } else if let Some((op, index)) = key.split_once('/') {
         return Some(Target::Value(values_of(find_op(ir, op)?).nth(index.parse().ok()?)?.id));
     } else if let Some((op, index)) = key.split_once('.') {
         return find_op(ir, op).and_then(|op| Some(Target::Use(op.id, op.operand(index.parse().ok()?)?.id)));
@@ -49,6 +52,7 @@ pub fn node(picture: &Picture, ir: &Ir, target: Target) -> Option<NodeId> {
         Target::Use(op, value) => Subject::Use(op, value),
         Target::Value(id) => Subject::Value(id),
         Target::Erased(index) => Subject::Erased(index),
+        Target::Group(id) => Subject::Group(id),
         _ => return None,
     };
     picture.node_of(ir, subject)
@@ -63,6 +67,7 @@ fn resolved(ir: &Ir, target: Target) -> Option<Target> {
         }
         Target::Value(id) => (id.index() < ir.value_count()).then_some(target),
         Target::Line(line) => ir.op_at(Position { line, column: 1 }).map(|op| Target::Op(op.id)),
+        Target::Group(id) => ir.try_op(id.op).map(|_| target),
         Target::Erased(_) => Some(target),
         Target::Dump(_) | Target::More => None,
     }
@@ -70,7 +75,11 @@ fn resolved(ir: &Ir, target: Target) -> Option<Target> {
 
 /// The op that shows a target, or one near it.
 pub fn op_for(ir: &Ir, target: Target) -> Option<Op<'_>> {
-    let Target::Value(id) = target else { return target.op().map(|id| ir.op(id)) };
+    let id = match target {
+        Target::Value(id) => id,
+        Target::Group(id) => return Some(ir.op(id.op)),
+        _ => return target.op().map(|id| ir.op(id)),
+    };
     let value = ir.value(id);
     Some(value.defining_op().or_else(|| value.defining_block()?.ops().next()).unwrap_or(value.context()))
 }
@@ -81,8 +90,13 @@ fn function_for<'a>(goal: Target, action: Action, view: &View, shown: Op<'a>) ->
     Some(match (goal, action) {
         (_, Action::Restore) if view.is_complete() => shown,
         (Target::Value(id), _) => shown.ir.value(id).context().own_scope(),
+        (Target::Group(_), _) => op.scope(),
         // A function that is walked to, or that was selected, is a node of its module.
-        (_, Action::Restore | Action::Walk(_) | Action::Focus(_)) if op.scope() == shown => shown,
+        (_, Action::Restore | Action::Walk(_) | Action::Focus(_) | Action::Switch | Action::Press(..))
+            if op.scope() == shown =>
+        {
+            shown
+        }
         _ => op.own_scope(),
     })
 }
@@ -107,10 +121,15 @@ impl Session {
                 by.and_then(|by| Some(ir.op(resolved(ir, by)?.op()?))),
             );
             selection = selection.filter(|&target| action != Action::Run || Some(target) == goal);
+            bookmark.view.detail = Detail::Default;
+            bookmark.view.compared.clear();
             if bookmark.view.focus == Focus::Neighbourhood {
                 bookmark.view.focus = Focus::Everything;
                 bookmark.view.around.clear();
             }
+        }
+        if matches!((action, goal), (Action::Reveal(_), Some(Target::Group(_)))) {
+            (bookmark.view.detail, bookmark.view.focus) = (Detail::Overview, Focus::Everything);
         }
         bookmark.view.function = function_key(function);
         self.select(selection, action, bookmark, ir);
@@ -153,6 +172,17 @@ impl Session {
                 bookmark.view.around.extend(ir.try_op(id).map(op_key));
                 (kept.or(Some(Target::Op(id))), None)
             }
+            Action::Switch => {
+                let was_overview = self.picture.as_ref().is_some_and(|(_, picture)| picture.is_overview);
+                bookmark.view.detail = if was_overview { Detail::AllOps } else { Detail::Overview };
+                bookmark.view.focus = Focus::Everything;
+                match kept {
+                    Some(Target::Group(id)) => moving_to(Some(Target::Op(id.op))),
+                    Some(Target::Function(_)) => (kept, None),
+                    _ => (kept, kept),
+                }
+            }
+            Action::Press(id, control) => (kept, self.press(id, control, &mut bookmark.view)),
             Action::Focus(focus) => {
                 let (view, centre) = (&mut bookmark.view, kept.and_then(|kept| op_for(ir, resolved(ir, kept)?)));
                 let left = view.centre(ir).map(|op| Target::Op(op.id));
@@ -170,7 +200,10 @@ impl Session {
     }
 
     fn select(&mut self, chosen: Option<Target>, action: Action, bookmark: &mut Bookmark, ir: &Ir) {
-        let selection = chosen.and_then(|target| resolved(ir, target));
+        let selection = chosen.and_then(|target| match resolved(ir, target)? {
+            Target::Group(id) => Some(Target::Group(self.stage.outlines.find(ir, id)?.id(ir))),
+            target => Some(target),
+        });
         // A line stays the selection's key, so that it is the one that is marked.
         self.line = if let Some(Target::Line(line)) = chosen { Some(line) } else { None };
         bookmark.selection =

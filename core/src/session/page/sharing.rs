@@ -7,11 +7,14 @@ use crate::session::Answer;
 use crate::session::link::{self, Origin};
 
 impl Session {
-    /// Of the query's result or, without one, of the selected op.
+    /// Of the query's result or, without one, of the selected op or group.
     pub(super) fn extract(&self, mut options: extract::Options) -> Result<Extraction, String> {
         let ir = self.stage.ir();
-        let alone = |op| Answer { roots: OpSet::of(ir, [op]), members: OpSet::of(ir, [op]), advice: None };
-        let selected = self.selection.and_then(Target::op).map(alone);
+        let selected = self.selection.filter(|_| self.search.is_none()).and_then(|target| match target {
+            Target::Group(id) => Some(OpSet::of(ir, self.stage.outlines.find(ir, id)?.ops(ir).map(|op| op.id))),
+            _ => Some(OpSet::of(ir, [target.op()?])),
+        });
+        let selected = selected.map(|ops| Answer { roots: ops.clone(), members: ops, advice: None });
         let answer = self.answer().or(selected.as_ref()).ok_or("Run a query or select an op first.")?;
         let is_free = |name: &String| ir.ops().all(|op| op.symbol().is_none_or(|own| own != *name));
         let free_name =

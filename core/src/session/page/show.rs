@@ -3,12 +3,15 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use super::{Action, Bulk, FileInfo, MatchCount, Search, Session, Shown, Target, callers, carry, overview, select};
+use super::{
+    Action, Bulk, FileInfo, MatchCount, Search, Session, Shown, Target, callers, carry, groups, overview, select,
+};
 use crate::analysis::diff::Timeline;
 use crate::analysis::query::{self, QueryError};
+use crate::draw::NodeKind;
 use crate::ir::Op;
 use crate::session::link::Bookmark;
-use crate::views::{Focus, View, find_op, function_key, op_key};
+use crate::views::{Detail, Focus, GroupKey, Opening, View, find_op, function_key, op_key};
 
 impl Session {
     pub(super) fn show(&mut self, mut bookmark: Bookmark, action: Action, bulk: &mut Bulk) -> Result<Shown, String> {
@@ -18,7 +21,8 @@ impl Session {
         let is_outdated = self.catch_up(&mut bookmark);
         let snapshot = Rc::clone(&self.stage.snapshot);
         let ir = &snapshot.ir;
-        let (is_new_answer, query_error) = self.run_query(&mut bookmark);
+        self.compare_copies(&mut bookmark.view);
+        let (mut is_new_answer, query_error) = self.run_query(&mut bookmark);
         let view = &mut bookmark.view;
         // What was grown around one query's matches has nothing to do with the next one's.
         if is_new_answer && view.focus == Focus::Matches && file.is_none() && action != Action::Restore {
@@ -29,12 +33,20 @@ impl Session {
         if view.function.is_empty() && self.search.is_none() {
             view.function = self.largest_change().map(function_key).unwrap_or_default();
         }
+        let is_unsettled = view.detail == Detail::Default && (is_complete || !view.toggled.is_empty());
+        let needs_settling = action == Action::Restore && (is_unsettled || view.detail == Detail::Regrouped);
         let goal = self.apply(action, &mut bookmark, ir);
+        if needs_settling {
+            self.settle(&mut bookmark.view, goal);
+        }
+        // The action may have begun or ended a comparison, which a query can ask about.
+        self.compare_copies(&mut bookmark.view);
+        is_new_answer |= self.run_query(&mut bookmark).0;
         let goal_op = goal.and_then(|goal| select::op_for(ir, goal));
         let is_stale = is_new_answer && bookmark.view.focus == Focus::Matches;
         bulk.has_scene = self.lay_out(&mut bookmark.view, is_stale);
-        if let Some(op) = goal_op.filter(|_| !is_complete) {
-            bulk.has_scene |= self.uncover(op, &mut bookmark.view);
+        if let Some(goal) = goal.filter(|_| !is_complete && self.opens_groups_for(action, &bookmark)) {
+            bulk.has_scene |= self.uncover(goal, &mut bookmark.view);
         }
         let Some((_, picture)) = &self.picture else { unreachable!("it has just been laid out") };
         let has_highlights = bulk.has_scene || is_new_answer;
@@ -42,7 +54,7 @@ impl Session {
             let highlights = self.stage.highlights(picture, self.answer());
             // A place is where the user starts to look around.
             let is_place = self.search.as_ref().is_some_and(|search| search.is_place);
-            bulk.bytes = if is_place { highlights.undimmed() } else { highlights }.into_bytes();
+            bulk.bytes = if is_place { highlights.undimmed() } else { highlights }.to_bytes();
         }
         let function = bookmark.view.find_function(ir);
         let node = |target: Option<Target>| select::node(picture, ir, target?);
@@ -54,7 +66,9 @@ impl Session {
             callers: callers::entries(&mut bookmark.callers, ir, function),
             has_highlights,
             op_nodes: if bulk.has_scene { picture.op_node_count() } else { 0 },
-            grouping: picture.grouping,
+            boxes: if bulk.has_scene { picture.box_count() } else { 0 },
+            is_overview: picture.is_overview,
+            comparison: self.comparison(),
             matches: self.search.as_ref().map(|search| MatchCount {
                 roots: search.order.len(),
                 members: search.answer.members.len(),
@@ -77,6 +91,30 @@ impl Session {
             details,
             bookmark,
         })
+    }
+
+    /// For a link that does not say whether it shows an overview. What it has selected stays in sight.
+    fn settle(&self, view: &mut View, goal: Option<Target>) {
+        let (ir, outlines) = (self.stage.ir(), &self.stage.outlines);
+        let function = view.find_function(ir);
+        view.settle_by_scopes(outlines, function);
+        let opening = Opening::new(outlines, function, view);
+        if let Some(op) =
+            goal.and(self.selection).and_then(|goal| select::op_for(ir, goal)).filter(|_| opening.is_overview)
+        {
+            opening.open_around(view, op);
+        }
+    }
+
+    /// An overview stays as it is when it is switched to, and when a query has several matches, which its groups count.
+    fn opens_groups_for(&self, action: Action, bookmark: &Bookmark) -> bool {
+        let has_several = self.search.as_ref().is_some_and(|search| search.order.len() > 1);
+        let is_survey = match action {
+            Action::Run => has_several,
+            Action::Restore | Action::Focus(_) => has_several && bookmark.selection.is_empty(),
+            _ => action == Action::Switch,
+        };
+        !is_survey || self.picture.as_ref().is_none_or(|(_, picture)| !picture.is_overview)
     }
 
     pub(super) fn drop_empty_focus(&self, view: &mut View) {
@@ -162,9 +200,20 @@ impl Session {
         let function = view.find_function(ir);
         view.function = function_key(function);
         // A link holds the text without its timestamps and colour codes, so the columns in its keys may be off.
-        for key in &mut view.toggled {
-            *key = find_op(ir, key).map_or(key.clone(), op_key);
+        // And after an edit or a pass, a group may begin with another op.
+        let mut keys = Vec::new();
+        for key in &view.toggled {
+            let of_group =
+                |kind: GroupKey| Some(kind.of(ir, self.stage.outlines.find(ir, kind.find(ir, key)?)?.id(ir)));
+            let key = find_op(ir, key)
+                .map(op_key)
+                .or_else(|| [GroupKey::Open, GroupKey::Unrolled].into_iter().find_map(of_group));
+            keys.extend(key.filter(|key| !keys.contains(key)));
         }
+        view.toggled = keys;
+        // A link names the detail unless it is all ops of a small function.
+        let (own, usual) = (view.detail.of(function), Detail::Default.of(function));
+        view.detail = if [own, usual] == [Detail::AllOps; 2] { Detail::Default } else { own };
         if !is_stale && self.picture.as_ref().is_some_and(|(last, _)| last == view) {
             return false;
         }
@@ -174,19 +223,40 @@ impl Session {
         true
     }
 
-    /// Opens whatever hides an op. Returns whether there is a new scene.
-    fn uncover(&mut self, op: Op<'_>, view: &mut View) -> bool {
+    /// Opens whatever hides a goal. Returns whether there is a new scene.
+    fn uncover(&mut self, goal: Target, view: &mut View) -> bool {
+        let snapshot = Rc::clone(&self.stage.snapshot);
+        let ir = &snapshot.ir;
+        let Some(op) = select::op_for(ir, goal) else { return false };
+        if view.focus == Focus::Everything {
+            let opening = Opening::new(&self.stage.outlines, view.find_function(ir), view);
+            let Some((_, picture)) = &self.picture else { return false };
+            let is_in_sight = |node| picture.scene.nodes[node].kind() == NodeKind::Input;
+            // What is folded or listed shows in a user.
+            let user = |op: &Op<'_>| op.users().next().filter(|_| op.is_foldable()).map(|user| user.id);
+            let shown = match goal {
+                Target::Value(id) if picture.is_overview && ir.value(id).defining_op().is_none() => {
+                    ir.value(id).users().next().unwrap_or(op)
+                }
+                _ => op,
+            };
+            let shown = std::iter::successors(Some(shown), |op| user(op).map(|id| ir.op(id))).last().unwrap_or(op);
+            match goal {
+                Target::Group(id) => _ = groups::uncover(&opening, ir, id, view),
+                _ if select::node(picture, ir, goal).is_some_and(is_in_sight) => {}
+                _ if picture.hider(op).is_some() => opening.open_around(view, shown),
+                _ if picture.is_overview && picture.hider(shown).is_some() => opening.open_around(view, shown),
+                _ => {}
+            }
+            return self.lay_out(view, false);
+        }
         let (mut has_scene, mut opened) = (false, Vec::new());
         while let Some((_, picture)) = &self.picture {
-            let is_left_out =
-                view.focus != Focus::Everything && picture.nodes_of(op).next().is_none() && !op.is_scope();
+            let is_left_out = picture.nodes_of(op).next().is_none() && !op.is_scope();
             match picture.hider(op).map(String::from) {
                 Some(key) if opened.contains(&key) => break,
                 Some(key) => {
                     view.toggle(&key);
-                    if view.focus == Focus::Everything {
-                        view.open_around(op);
-                    }
                     opened.push(key);
                 }
                 None if is_left_out && !has_scene => view.around.push(op_key(op)),

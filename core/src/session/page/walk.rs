@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{Direction, Target, select};
 use crate::draw::NodeKind;
 use crate::ir::{Handover, Ir, Op, Value};
-use crate::views::Picture;
+use crate::views::{Picture, Subject};
 
 /// The last move along the flow.
 #[derive(Default)]
@@ -33,7 +33,19 @@ impl Walk {
             _ => direction == Direction::Downstream,
         };
         let node_of = |target| select::node(map.picture, map.ir, target);
-        let mut choices = if is_downstream { map.downstream(from) } else { map.upstream(from) };
+        let mut choices = match (from, node_of(from)) {
+            (Target::Group(_), Some(node)) => {
+                map.picture.neighbours(node, is_downstream).into_iter().map(Target::from).collect()
+            }
+            _ if is_downstream => map.downstream(from),
+            _ => map.upstream(from),
+        };
+        // A closed group is one stop.
+        for choice in &mut choices {
+            let node = node_of(*choice).map(|node| &map.picture.scene.nodes[node]);
+            let group = node.filter(|node| node.kind() == NodeKind::ClosedGroup).and_then(Subject::of);
+            *choice = group.filter(|_| !matches!(from, Target::Group(_))).map_or(*choice, Target::from);
+        }
         let erased = node_of(from).into_iter().flat_map(|node| map.picture.erased_neighbours(node, is_downstream));
         choices.extend(erased.map(Target::from));
 

@@ -2,17 +2,20 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::bundles::Bundles;
 use super::control::received;
 use super::folding::Folding;
-use super::groups::Groups;
 use super::labels::Labels;
 use crate::analysis::diff::{Change, Diff};
-use crate::dialects::{Category, Trait};
+use crate::analysis::outline::{GroupId, GroupMap, Kind, Outlines};
+use crate::base::counted;
+use crate::dialects::Category;
 use crate::draw::{Badge, End, Graph, Hue, NodeId, NodeKind};
 use crate::ir::{Block, BlockId, Op, OpMap, OpSet, Value, ValueId};
-use crate::views::view::{is_structure, opens_regions};
-use crate::views::{Subject, View, op_key};
+use crate::views::{Opening, Subject, View, op_key};
 
+/// Of a layer in an overview or a module.
+const MAX_BREADTH: i32 = 1300;
 /// How many arguments a block's header lists in a row.
 const NAMES_IN_ROW: usize = 4;
 
@@ -21,12 +24,24 @@ pub struct Builder<'a> {
     pub function: Op<'a>,
     pub diff: Option<&'a Diff>,
     pub labels: Labels<'a>,
-    pub folding: Folding,
-    pub groups: Groups,
+    pub view: &'a View,
+    pub opening: Opening<'a>,
+    pub folding: Folding<'a>,
+    pub bundles: Bundles<'a>,
+    /// In an overview, for its closed groups to count.
+    pub changes: Vec<(Op<'a>, Change)>,
+    pub closed: GroupMap<NodeId>,
+    pub group_nodes: FxHashMap<GroupId, NodeId>,
+    /// The terminators of the blocks in closed groups, each with the kind of its group.
+    pub closed_branches: Vec<(Op<'a>, Kind)>,
+    /// The blocks whose arguments are listed, with their containers.
+    pub listed_blocks: FxHashMap<BlockId, Option<NodeId>>,
+    /// By container and by the node that the links through them lead to.
+    pub link_ports: FxHashMap<(NodeId, NodeId), NodeId>,
     pub op_nodes: OpMap<NodeId>,
     /// The node of each block argument and undefined value that has one.
     pub inputs: FxHashMap<ValueId, NodeId>,
-    /// The ops that have a node of their own or of a closed group, in text order.
+    /// The ops that have a node of their own.
     pub placed: Vec<Op<'a>>,
     pub outputs: Vec<Output<'a>>,
     pub block_nodes: FxHashMap<BlockId, NodeId>,
@@ -38,7 +53,6 @@ pub struct Builder<'a> {
     pub sent_away: FxHashSet<ValueId>,
     toggled: FxHashSet<&'a str>,
     shown: Option<OpSet>,
-    opens_regions: bool,
 }
 
 /// The box for an operand of the function's terminator.
@@ -49,7 +63,7 @@ pub struct Output<'a> {
     pub value: Value<'a>,
 }
 
-fn hue(category: Category) -> Hue {
+pub fn hue(category: Category) -> Hue {
     match category {
         Category::Other => Hue::Graphite,
         Category::Layer => Hue::Blue,
@@ -69,8 +83,18 @@ pub fn is_used_in(value: Value<'_>, block: Block<'_>) -> bool {
     value.users().any(|user| user.ancestors_and_self().any(|op| op.block() == Some(block)))
 }
 
+fn holds_only_symbols(op: Op<'_>) -> bool {
+    op.holds_symbols() && op.children().all(|child| child.results().len() == 0)
+}
+
 impl<'a> Builder<'a> {
-    pub fn new(function: Op<'a>, view: &'a View, shown: Option<&OpSet>, diff: Option<&'a Diff>) -> Self {
+    pub fn new(
+        outlines: &'a Outlines,
+        function: Op<'a>,
+        view: &'a View,
+        shown: Option<&'a OpSet>,
+        diff: Option<&'a Diff>,
+    ) -> Self {
         let with_ancestors = |shown: &OpSet| {
             let mut all = shown.emptied();
             for op in shown.iter().map(|id| function.ir.op(id)).filter(|&op| function.contains(op)) {
@@ -78,17 +102,28 @@ impl<'a> Builder<'a> {
             }
             all
         };
-        let expected = shown.map_or(function.subtree().len(), OpSet::len) * 5 / 4;
+        let opening = Opening::new(outlines, function, view);
+        let expected = if opening.is_overview { 0 } else { shown.map_or(function.own_op_count(), OpSet::len) * 5 / 4 };
+        let mut graph = Graph::with_capacity(expected);
+        graph.max_breadth = (opening.is_overview || holds_only_symbols(function)).then_some(MAX_BREADTH);
         let (inputs, placed, outputs, block_nodes, supplies, exits, joined, sent_away) = Default::default();
+        let (bundles, closed, group_nodes, closed_branches, listed_blocks, link_ports) = Default::default();
         Self {
-            graph: Graph::with_capacity(expected),
-            groups: Groups::new(function, view.options.other_grouping, shown.is_some()),
+            changes: diff.filter(|_| opening.is_overview).map(|diff| diff.placed_changes(function)).unwrap_or_default(),
             labels: Labels::new(view.options),
             folding: Folding::new(function, view, shown, diff),
             op_nodes: OpMap::empty(function),
             toggled: view.toggled.iter().map(String::as_str).collect(),
             shown: shown.map(with_ancestors),
-            opens_regions: opens_regions(function),
+            graph,
+            view,
+            opening,
+            bundles,
+            closed,
+            group_nodes,
+            closed_branches,
+            listed_blocks,
+            link_ports,
             function,
             diff,
             inputs,
@@ -105,7 +140,17 @@ impl<'a> Builder<'a> {
     pub fn build(&mut self) {
         self.add_contents();
         self.connect();
+        self.connect_needs();
+        self.connect_closed_branches();
+        if self.function.holds_symbols() {
+            self.connect_references();
+        }
         self.add_erased_ops();
+    }
+
+    /// The node that an op has, or is hidden in.
+    pub fn node_of(&self, op: Op<'_>) -> Option<NodeId> {
+        self.op_nodes.get(op).or_else(|| self.closed.get(op))
     }
 
     pub fn is_frame(&self, node: Option<NodeId>) -> bool {
@@ -123,7 +168,7 @@ impl<'a> Builder<'a> {
     }
 
     /// A node with the label that has been started.
-    fn add_labelled(&mut self, container: Option<NodeId>, kind: NodeKind) -> NodeId {
+    pub fn add_labelled(&mut self, container: Option<NodeId>, kind: NodeKind) -> NodeId {
         let label = self.labels.finish(&mut self.graph.texts);
         self.graph.add_node(container, kind, label)
     }
@@ -147,12 +192,12 @@ impl<'a> Builder<'a> {
 
     /// Arguments that only other blocks use are listed in the header: their edges are stubs anyway.
     pub fn block_frame(&mut self, block: Block<'a>, container: Option<NodeId>) -> NodeId {
-        self.labels.start(if block.label().is_empty() { "entry" } else { block.label() });
+        self.labels.start(block.title());
         let mut plain = Vec::new();
         for argument in block.arguments().filter(|&argument| !is_used_in(argument, block)) {
             match received(argument) {
                 Some(values) => _ = self.labels.row(&argument.name(), &values),
-                None => plain.push(argument.name()),
+                None => plain.push(argument.title()),
             }
         }
         for names in plain.chunks(NAMES_IN_ROW) {
@@ -163,36 +208,6 @@ impl<'a> Builder<'a> {
         self.stand_for(frame, block.last_op().unwrap_or(block.parent()), change);
         self.block_nodes.insert(block.id, frame);
         frame
-    }
-
-    pub fn add_arguments(&mut self, block: Block<'a>, container: Option<NodeId>) {
-        let is_top = container.is_none();
-        let is_framed = self.is_frame(container);
-        for argument in block.arguments() {
-            let is_used = argument.users().len() > 0;
-            let has_own_box = match () {
-                () if is_framed => is_used_in(argument, block),
-                // In a grouped view, it gets its box in the container of its first user.
-                () if is_top => !(is_used && self.groups.is_on()),
-                () => is_used || !block.parent().has(Trait::SharedArguments),
-            };
-            if has_own_box && (!self.is_focused() || argument.users().any(|user| self.is_shown(user))) {
-                self.add_input(argument, container);
-            } else if let Some(frame) = container.filter(|_| is_framed) {
-                self.inputs.insert(argument.id, frame);
-            }
-        }
-    }
-
-    pub fn add_input(&mut self, value: Value<'a>, container: Option<NodeId>) -> NodeId {
-        self.labels.start(&value.name());
-        if let Some(values) = received(value) {
-            self.labels.row("", values.trim_start());
-        }
-        let node = self.add_labelled(container, NodeKind::Input);
-        self.set_subject(node, Subject::Value(value.id));
-        self.inputs.insert(value.id, node);
-        node
     }
 
     /// A box for each value returned, so that they need not all run to one place.
@@ -213,7 +228,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Lets one node stand for an op and all that is in it.
-    pub fn hide(&mut self, op: Op<'a>, node: NodeId) -> NodeId {
+    fn hide(&mut self, op: Op<'a>, node: NodeId) -> NodeId {
         self.op_nodes.set_subtree(op, node);
         self.placed.push(op);
         let has_changes = self.diff.is_some() && op.subtree().any(|nested| self.change(nested) != Change::Unchanged);
@@ -226,7 +241,7 @@ impl<'a> Builder<'a> {
     fn is_open(&self, op: Op<'_>, key: &str) -> bool {
         let by_default = match &self.shown {
             Some(shown) => op.descendants().any(|nested| shown.contains(nested.id)),
-            None => self.opens_regions && is_structure(op),
+            None => self.opening.starts_open(op),
         };
         by_default != self.toggled.contains(key)
     }
@@ -240,12 +255,30 @@ impl<'a> Builder<'a> {
             Some(_) => NodeKind::ClosedStep,
             None => NodeKind::Step,
         };
-        let label = self.labels.of_op(op, kind == NodeKind::OpenStep, &self.folding, &mut self.graph.texts);
-        let node = self.graph.add_node(container, kind, label);
+        let is_open = kind == NodeKind::OpenStep;
+        let node = match self.wide_intake(op, is_open) {
+            Some(values) => {
+                self.labels.start_op(op, is_open, &self.folding);
+                if op.is_terminator() {
+                    self.labels.row("", &counted(op.operands().len(), "value", "values"));
+                }
+                let taken = self.list_arguments(values.into_iter());
+                let node = self.add_labelled(container, kind);
+                self.bundles.wide.insert(node);
+                self.bundles.intakes.push((node, op, taken));
+                node
+            }
+            None => {
+                let label = self.labels.of_op(op, is_open, &self.folding, &mut self.graph.texts);
+                self.graph.add_node(container, kind, label)
+            }
+        };
         self.stand_for(node, op, self.change(op));
-        self.graph.nodes[node].key = key.map(|key| self.graph.texts.add(&key)).into();
+        if let Some(key) = key {
+            self.graph.set_key(node, &key);
+        }
         self.graph.nodes[node].set_hue(hue(op.facts().category()));
-        if kind != NodeKind::OpenStep {
+        if !is_open {
             return self.hide(op, node);
         }
         self.op_nodes.set(op, node);
@@ -254,36 +287,6 @@ impl<'a> Builder<'a> {
         if let Some(shown) = self.shown.as_mut().filter(|shown| !op.descendants().any(|it| shown.contains(it.id))) {
             shown.extend(op.descendants().map(|nested| nested.id));
         }
-        node
-    }
-
-    /// The innermost open group of an op, or the closed one that hides it.
-    pub fn group_container(&mut self, op: Op<'a>) -> Option<NodeId> {
-        let mut container = None;
-        for index in self.groups.path(op) {
-            let node = self.groups.all[index].node.unwrap_or_else(|| self.add_group(index, container));
-            container = Some(node);
-            if self.graph.kind(node) == NodeKind::ClosedGroup {
-                break;
-            }
-        }
-        container
-    }
-
-    fn add_group(&mut self, index: usize, container: Option<NodeId>) -> NodeId {
-        let group = &self.groups.all[index];
-        let is_open = self.toggled.contains(group.key.as_str());
-        self.labels.start(&group.name);
-        if !is_open {
-            self.labels.row("", &format!("{} ops", group.op_count));
-        }
-        if group.twins > 1 {
-            self.labels.row("", &format!("one of {} alike", group.twins));
-        }
-        let node = self.add_labelled(container, if is_open { NodeKind::OpenGroup } else { NodeKind::ClosedGroup });
-        self.graph.nodes[node].key = self.graph.texts.add(&self.groups.all[index].key).into();
-        self.graph.nodes[node].set_hue(hue(Category::Control));
-        self.groups.all[index].node = Some(node);
         node
     }
 }

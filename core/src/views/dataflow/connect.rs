@@ -1,8 +1,7 @@
 //! Makes the edges of a view, with ports where they cross a container's border.
 
 use super::build::{Builder, Output};
-use super::control::branch_labels;
-use crate::draw::{Edge, End, FlowId, NodeId, NodeKind, NodeLabel, Optional, Port, WireKind};
+use crate::draw::{Edge, End, FlowId, NodeId, NodeKind, NodeLabel, Optional, WireKind};
 use crate::ir::{Op, Value};
 use crate::views::Subject;
 
@@ -13,9 +12,10 @@ impl<'a> Builder<'a> {
     pub fn connect(&mut self) {
         for op in std::mem::take(&mut self.placed) {
             let Some(node) = self.op_nodes.get(op) else { continue };
-            if self.graph.kind(node) == NodeKind::OpenStep {
+            let is_narrow = !self.bundles.wide.contains(&node);
+            if is_narrow && self.graph.kind(node) == NodeKind::OpenStep {
                 self.feed_open_op(op, node);
-            } else {
+            } else if is_narrow {
                 self.feed_operands(op, node);
                 if op.subtree().len() > 1 && !op.is_scope() {
                     for value in op.captures() {
@@ -36,48 +36,49 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Adds an edge that carries no value, if both nodes are in one container.
-    pub fn join_siblings(&mut self, from: NodeId, to: NodeId, kind: WireKind) {
-        if self.graph.parent(from) == self.graph.parent(to) {
-            let (flow, label) = (Optional::default(), Optional::default());
-            self.graph.add_edge(Edge { from: End::free(from), to: End::free(to), flow, label, kind });
-        }
-    }
-
-    fn join(&mut self, from: End, to: End, value: Value<'a>) {
+    pub fn join(&mut self, from: End, to: End, value: Value<'a>) {
         let (source, target) = (self.graph.kind(from.node), self.graph.kind(to.node));
-        let is_bundle = source == NodeKind::ClosedGroup;
         // A node that stands for many ops would get the same edge many times.
-        let may_repeat = is_bundle || matches!(target, NodeKind::ClosedGroup | NodeKind::ClosedStep);
-        if may_repeat
-            && ((!matches!(to.port, Port::Through(_)) && !self.joined.insert((from, to.node))) || from.node == to.node)
-        {
+        if target == NodeKind::ClosedStep && (!self.joined.insert((from, to.node)) || from.node == to.node) {
             return;
         }
-        let is_labelled = !is_bundle && !matches!(source, NodeKind::Entry | NodeKind::Stub) && target != NodeKind::Exit;
+        let is_labelled = !matches!(source, NodeKind::Entry | NodeKind::Stub)
+            && target != NodeKind::Exit
+            && !self.is_shared_outlet(from);
         let label = is_labelled.then(|| self.labels.of_edge(value, &mut self.graph.texts)).flatten().into();
-        let flow = (!is_bundle).then_some(FlowId::from(value.id)).into();
-        self.graph.add_edge(Edge { from, to, flow, label, kind: WireKind::Data });
+        self.graph.add_edge(Edge { from, to, flow: FlowId::from(value.id).into(), label, kind: WireKind::Data });
     }
 
     fn feed(&mut self, value: Value<'a>, to: End, user: Op<'a>) {
-        let is_internal = self.graph.kind(to.node) == NodeKind::ClosedGroup
-            && value.defining_op().and_then(|op| self.op_nodes.get(op)) == Some(to.node);
-        if !self.folding.is_folded(value) && !is_internal {
-            let from = self.supply(value, self.graph.parent(to.node), user);
-            self.join(from, to, value);
+        match () {
+            () if self.folding.is_folded(value) => {}
+            () if self.opening.is_overview => self.note_need(value, to, user),
+            () => self.lead(value, to, user),
+        }
+    }
+
+    /// Draws a value all the way to one of its users.
+    pub fn lead(&mut self, value: Value<'a>, to: End, user: Op<'a>) {
+        let from = self.supply(value, self.graph.parent(to.node), user);
+        self.join(from, to, value);
+    }
+
+    /// The node that defines a value, or in which that is hidden. An argument that is listed has none.
+    pub fn home(&self, value: Value<'_>) -> Option<NodeId> {
+        match value.defining_op() {
+            Some(op) => self.node_of(op),
+            None if self.listing_container(value).is_some() => None,
+            None => {
+                self.inputs.get(&value.id).copied().or_else(|| self.closed.get(value.defining_block()?.ops().next()?))
+            }
         }
     }
 
     /// They arrive in their order. What a terminator hands on runs straight through it.
     fn feed_operands(&mut self, op: Op<'a>, node: NodeId) {
-        let (is_group, relayed) = (self.graph.kind(node) == NodeKind::ClosedGroup, self.relayed_count(op, node));
+        let relayed = self.relayed_count(op, node);
         for (index, value) in op.operands().enumerate() {
-            let to = match index {
-                _ if is_group => End::free(node),
-                _ if relayed > 0 => End::above(node, index),
-                _ => End::numbered(node, index),
-            };
+            let to = if relayed > 0 { End::above(node, index) } else { End::numbered(node, index) };
             self.feed(value, to, op);
         }
     }
@@ -85,7 +86,8 @@ impl<'a> Builder<'a> {
     /// How many of its last operands the node of a terminator leads on, to results or to the next pass of a loop.
     fn relayed_count(&self, op: Op<'a>, node: NodeId) -> usize {
         let container = self.graph.parent(node);
-        if container.is_none() || self.graph.kind(node) != NodeKind::Step || self.is_frame(container) {
+        let is_plain = self.graph.kind(node) == NodeKind::Step && !self.is_bundling(node);
+        if container.is_none() || !is_plain || self.is_frame(container) {
             return 0;
         }
         op.yielded_results().count().max(op.carried_values().count()).min(op.operands().len())
@@ -116,7 +118,7 @@ impl<'a> Builder<'a> {
     /// Where `value` can be had in `container`.
     fn supply(&mut self, value: Value<'a>, container: Option<NodeId>, user: Op<'a>) -> End {
         let graph = &self.graph;
-        let home = value.defining_op().map_or_else(|| self.inputs.get(&value.id).copied(), |op| self.op_nodes.get(op));
+        let home = self.home(value);
         if let Some(home) = home.filter(|&home| graph.parent(home) == container && !self.is_frame(Some(home))) {
             return self.outlet(value, home);
         }
@@ -133,7 +135,9 @@ impl<'a> Builder<'a> {
             (None, _, Some(source), _) => {
                 End::numbered(self.add_more(container, &format!("+ {}", source.last_word()), user), 0)
             }
-            (None, ..) if container.is_none_or(is_group) => End::numbered(self.add_input(value, container), 0),
+            (None, ..) if container.is_none_or(is_group) || self.listing_container(value) == Some(container) => {
+                End::numbered(self.add_input(value, container), 0)
+            }
             (_, None, _, Some(inner)) if !is_far && !self.is_frame(container) => {
                 let entry = self.graph.add_node(container, NodeKind::Entry, NodeLabel::default());
                 self.set_subject(entry, Subject::Value(value.id));
@@ -143,7 +147,8 @@ impl<'a> Builder<'a> {
             }
             // Data edges between blocks would bury the branches.
             _ => {
-                self.send_away(value, home, user);
+                let is_box = |&home: &NodeId| !matches!(self.graph.kind(home), NodeKind::Frame | NodeKind::ClosedGroup);
+                self.send_away(value, home.filter(is_box), self.node_of(user));
                 End::numbered(self.add_stub(container, value, home), 0)
             }
         };
@@ -152,10 +157,9 @@ impl<'a> Builder<'a> {
     }
 
     /// Puts a stub below a value that is used far off, where it would otherwise look unused.
-    fn send_away(&mut self, value: Value<'a>, home: Option<NodeId>, user: Op<'a>) {
-        let is_box = |&home: &NodeId| !matches!(self.graph.kind(home), NodeKind::Frame | NodeKind::ClosedGroup);
-        if let Some(home) = home.filter(is_box).filter(|_| self.sent_away.insert(value.id)) {
-            let stub = self.add_stub(self.graph.parent(home), value, self.op_nodes.get(user));
+    pub fn send_away(&mut self, value: Value<'a>, home: Option<NodeId>, user: Option<NodeId>) {
+        if let Some(home) = home.filter(|_| self.sent_away.insert(value.id)) {
+            let stub = self.add_stub(self.graph.parent(home), value, user);
             let from = self.outlet(value, home);
             self.join(from, End::free(stub), value);
         }
@@ -164,6 +168,7 @@ impl<'a> Builder<'a> {
     /// Where a value leaves the node that defines it.
     fn outlet(&mut self, value: Value<'a>, home: NodeId) -> End {
         match self.graph.kind(home) {
+            _ if self.is_bundling(home) => self.outlet_by_need(home, Some(value.id)),
             NodeKind::OpenStep => End::through(home, self.exit(value, home).0),
             NodeKind::Step | NodeKind::ClosedStep => End::numbered(home, value.index()),
             _ => End::numbered(home, 0),
@@ -229,8 +234,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_stub(&mut self, container: Option<NodeId>, value: Value<'a>, other_end: Option<NodeId>) -> NodeId {
-        let stub = self.graph.add_pill(container, NodeKind::Stub, &value.name());
+    pub fn add_stub(&mut self, container: Option<NodeId>, value: Value<'a>, other_end: Option<NodeId>) -> NodeId {
+        let stub = self.graph.add_pill(container, NodeKind::Stub, &value.title());
         self.set_subject(stub, Subject::Value(value.id));
         self.graph.nodes[stub].other_end = other_end.into();
         stub
@@ -241,16 +246,6 @@ impl<'a> Builder<'a> {
         let more = self.graph.add_pill(container, NodeKind::More, text);
         self.set_subject(more, Subject::Op(op.id));
         more
-    }
-
-    fn connect_branches(&mut self, op: Op<'a>) {
-        let Some(&frame) = op.block().and_then(|block| self.block_nodes.get(&block.id)) else { return };
-        for (index, (block, label)) in op.successors().zip(branch_labels(op)).enumerate() {
-            let Some(&target) = self.block_nodes.get(&block.id) else { continue };
-            let label = self.graph.texts.add_line(&label);
-            let (from, to, flow) = (End::numbered(frame, index), End::free(target), Optional::default());
-            self.graph.add_edge(Edge { from, to, flow, label: label.into(), kind: WireKind::Branch });
-        }
     }
 
     fn add_hidden_users(&mut self, op: Op<'a>, node: NodeId) {

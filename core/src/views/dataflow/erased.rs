@@ -17,20 +17,24 @@ impl Builder<'_> {
         // The node for each op of the earlier state.
         let survivors = self.function.descendants().filter(|op| op.scope() == self.function);
         let mut nodes: FxHashMap<OpId, NodeId> =
-            survivors.filter_map(|op| Some((diff.origin(op.id)?.id, self.op_nodes.get(op)?))).collect();
+            survivors.filter_map(|op| Some((diff.origin(op.id)?.id, self.node_of(op)?))).collect();
         let first_erased = self.graph.nodes.next_key();
         let mut added = Vec::<(Op<'_>, NodeId)>::new();
+        let mut places = self.opening.is_overview.then(|| diff.erased_places(self.function)).into_iter().flatten();
         for (index, old) in erased {
-            let op = old.op();
+            let (op, place) = (old.op(), places.next().flatten());
             let holder = op.parent().and_then(|parent| nodes.get(&parent.id).copied());
-            if added.last().is_some_and(|(outer, _)| outer.contains(op))
+            // A closed group counts what it has lost.
+            if place.is_some_and(|place| self.closed.get(place).is_some())
+                || added.last().is_some_and(|(outer, _)| outer.contains(op))
                 || holder.is_some_and(|holder| !self.graph.kind(holder).is_container())
             {
                 continue;
             }
             let neighbours = op.definitions().chain(op.users());
             let beside = neighbours.filter(|other| other.block() == op.block()).find_map(|other| nodes.get(&other.id));
-            let container = beside.map_or(holder, |&beside| self.graph.parent(beside));
+            let in_place = place.filter(|_| holder.is_none()).and_then(|place| self.op_nodes.get(place));
+            let container = in_place.or(beside.copied()).map_or(holder, |beside| self.graph.parent(beside));
             let node = self.add_titled(container, NodeKind::Step, op.short_name());
             self.set_subject(node, Subject::Erased(index));
             nodes.insert(op.id, node);

@@ -6,14 +6,14 @@ use rustc_hash::FxHashMap;
 
 use super::folding::Folding;
 use crate::analysis::weights::abridge;
-use crate::base::clip;
+use crate::base::{clip, counted};
 use crate::dialects::{Trait, Words};
-use crate::draw::{NodeLabel, TextId, TextInterner};
+use crate::draw::{Cell, NodeLabel, TextId, TextInterner};
 use crate::ir::{KindId, Op, Spelling, TypeKey, Value};
 use crate::text::attributes::Attribute;
 use crate::text::unquote;
 use crate::views::spelling::{MAX_CHARACTERS, MAX_NAME_CHARACTERS, tidy};
-use crate::views::{Options, short_type, spell_number};
+use crate::views::{Control, Options, short_type, spell_number};
 
 const MAX_ROWS: usize = 8;
 const MAX_TITLE_CHARACTERS: usize = 48;
@@ -28,12 +28,13 @@ pub struct Labels<'a> {
     constants: FxHashMap<(&'a str, &'a str, KindId), String>,
     text: String,
     rows: usize,
+    kept_rows: usize,
 }
 
 /// What the label of a small op follows from: its spelling and type, and those of each constant that is folded into it.
 type Likeness = [Option<(Spelling, TypeKey)>; 4];
 
-fn likeness(op: Op<'_>, folding: &Folding) -> Option<Likeness> {
+fn likeness(op: Op<'_>, folding: &Folding<'_>) -> Option<Likeness> {
     let of = |op: Op<'_>| Some((op.spelling(), op.results().next().map(Value::type_key).unwrap_or_default()));
     let mut likeness = [of(op), None, None, None];
     for (index, value) in op.operands().enumerate() {
@@ -67,6 +68,7 @@ impl<'a> Labels<'a> {
             constants: FxHashMap::default(),
             text: String::new(),
             rows: 0,
+            kept_rows: 0,
         }
     }
 
@@ -88,6 +90,7 @@ impl<'a> Labels<'a> {
         self.text.clear();
         self.text += &tidy(title, MAX_TITLE_CHARACTERS);
         self.rows = 0;
+        self.kept_rows = 0;
         self
     }
 
@@ -99,36 +102,61 @@ impl<'a> Labels<'a> {
         self
     }
 
-    pub fn finish(&mut self, texts: &mut TextInterner) -> NodeLabel {
-        if self.rows > MAX_ROWS {
-            _ = write!(self.text, "\n… {} more", self.rows - MAX_ROWS);
-        }
-        NodeLabel { text: Some(texts.add_node_label(&self.text)), rows: self.rows.min(MAX_ROWS + 1) as u8 }
+    /// A row in bold. Unlike others, it and rows of buttons are never left out.
+    pub fn emphasis(&mut self, text: &str) {
+        self.kept_rows += 1;
+        self.text.extend(["\n", text, "\t"]);
     }
 
-    pub fn of_op(&mut self, op: Op<'a>, is_open: bool, folding: &Folding, texts: &mut TextInterner) -> NodeLabel {
+    pub fn buttons(&mut self, buttons: &[(Control, &str)]) {
+        self.kept_rows += 1;
+        self.text.push('\n');
+        for &(control, text) in buttons {
+            Cell::write(&mut self.text, Some(control as u8), text);
+        }
+    }
+
+    /// Goes on with a row of buttons.
+    pub fn note(&mut self, text: &str) {
+        Cell::write(&mut self.text, None, text);
+    }
+
+    pub fn finish(&mut self, texts: &mut TextInterner) -> NodeLabel {
+        if self.rows > MAX_ROWS {
+            _ = write!(self.text, "\n\t… {} more", self.rows - MAX_ROWS);
+        }
+        NodeLabel {
+            text: Some(texts.add_node_label(&self.text)),
+            rows: (self.rows.min(MAX_ROWS + 1) + self.kept_rows) as u8,
+        }
+    }
+
+    pub fn of_op(&mut self, op: Op<'a>, is_open: bool, folding: &Folding<'_>, texts: &mut TextInterner) -> NodeLabel {
         let likeness = likeness(op, folding);
         if let Some(&label) = likeness.and_then(|likeness| self.finished.get(&likeness)) {
             return label;
         }
-        self.start_op(op, folding);
-        if !is_open && op.subtree().len() > 1 {
-            self.summary(op);
-        }
+        self.start_op(op, is_open, folding);
         let label = self.finish(texts);
         self.finished.extend(likeness.map(|likeness| (likeness, label)));
         label
     }
 
-    fn start_op(&mut self, op: Op<'a>, folding: &Folding) {
+    pub fn start_op(&mut self, op: Op<'a>, is_open: bool, folding: &Folding<'_>) {
         let words = op.ir.registry().words();
-        let short = words.list(Words::TitlePrefixes).fold(op.short_name(), str::trim_start_matches);
+        let short = op.title_name();
         let symbol = op.mentions_symbols().then(|| op.symbol_references().next()).flatten();
         let callee = symbol.filter(|_| words.has(Words::TitleCalls, short) && !self.options.full_names);
         let stands_for = op.facts().title_attribute().and_then(|name| op.attribute(name)).map(unquote);
-        self.start(if self.options.full_names { op.name() } else { callee.or(stands_for.as_deref()).unwrap_or(short) });
+        let title = if self.options.full_names { op.name() } else { callee.or(stands_for.as_deref()).unwrap_or(short) };
+        // In a module, the name says more than the kind.
+        let own_name =
+            op.symbol().filter(|_| op.parent().is_some_and(Op::holds_symbols)).map(|name| format!("@{name}"));
+        self.start(own_name.as_deref().unwrap_or(title));
         self.text.extend(predicate(op).into_iter().flat_map(|predicate| [" ", predicate]));
-        if let Some(symbol) = op.attribute("sym_name").or(symbol.filter(|_| callee.is_none())) {
+        if own_name.is_some() {
+            self.row("", title);
+        } else if let Some(symbol) = op.attribute("sym_name").or(symbol.filter(|_| callee.is_none())) {
             self.row("", symbol.rfind("::@").map_or(symbol, |last| &symbol[last + 2..]));
         }
         if op.has(Trait::Constant) {
@@ -145,6 +173,9 @@ impl<'a> Labels<'a> {
             let value = abridge(attribute.value);
             self.row(attribute.name, &if value.is_empty() { String::new() } else { format!(" = {value}") });
         }
+        if !is_open && op.subtree().len() > 1 {
+            self.summary(op);
+        }
     }
 
     pub fn folded(&mut self, name: &str, value: Value<'a>) {
@@ -158,7 +189,12 @@ impl<'a> Labels<'a> {
 
     /// ` = 0.5` for one number, else the shape.
     fn constant(&mut self, op: Op<'a>) -> String {
-        if !op.has(Trait::Constant) {
+        if op.has(Trait::Plumbing) {
+            return op
+                .definitions()
+                .next()
+                .map_or_else(|| format!(" = {}", op.last_word()), |spread| self.constant(spread));
+        } else if !op.has(Trait::Constant) {
             let items: Vec<_> =
                 op.definitions().map(|item| self.constant(item).trim_start_matches([' ', '=']).to_owned()).collect();
             return format!(" = [{}]", items.join(", "));
@@ -194,13 +230,6 @@ impl<'a> Labels<'a> {
         let steps = op.descendants().filter(|nested| !nested.has(Trait::Terminator) && !nested.has(Trait::Constant));
         let names: Vec<_> = steps.take(4).map(Op::last_word).collect();
         let count = op.descendants().len();
-        self.row(
-            "",
-            &if (1..4).contains(&names.len()) {
-                names.join(", ")
-            } else {
-                format!("{count} op{}", if count == 1 { "" } else { "s" })
-            },
-        )
+        self.row("", &if (1..4).contains(&names.len()) { names.join(", ") } else { counted(count, "op", "ops") })
     }
 }

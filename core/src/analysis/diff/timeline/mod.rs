@@ -23,8 +23,9 @@ use crate::parse::Parser;
 use crate::text::unquote;
 
 id!(
-/// What an op shares with its versions in other dumps.
-LineageId);
+    /// What an op shares with its versions in other dumps.
+    LineageId
+);
 
 /// How many ops the parsed dumps in memory may have together.
 const MAX_CACHED_OPS: usize = 500_000;

@@ -1,0 +1,81 @@
+//! Where the arguments of blocks are shown. In an overview, a block with many has no row of boxes: a closed group lists
+//! those that it takes, and an op in sight gets a box for each of its own.
+
+use super::build::{Builder, is_used_in};
+use super::control::received;
+use crate::base::counted;
+use crate::dialects::Trait;
+use crate::draw::{NodeId, NodeKind};
+use crate::ir::{Block, Value, ValueId};
+use crate::views::Subject;
+
+/// In an overview, a function or a region with more arguments than this has them listed.
+const MAX_BOXED_IN_FUNCTION: usize = 2;
+const MAX_BOXED_IN_REGION: usize = super::bundles::MAX_NARROW;
+/// More than this are counted.
+const MAX_NAMED: usize = 3;
+
+impl<'a> Builder<'a> {
+    pub fn add_arguments(&mut self, block: Block<'a>, container: Option<NodeId>) {
+        let (is_top, is_framed) = (container.is_none(), self.is_frame(container));
+        let most = if is_top { MAX_BOXED_IN_FUNCTION } else { MAX_BOXED_IN_REGION };
+        if self.opening.is_overview && !is_framed && block.arguments().len() > most {
+            self.listed_blocks.insert(block.id, container);
+            return self.add_unused_arguments(block, container);
+        }
+        for argument in block.arguments() {
+            let has_own_box = match is_framed {
+                true => is_used_in(argument, block),
+                false => is_top || argument.users().len() > 0 || !block.parent().has(Trait::SharedArguments),
+            };
+            if has_own_box && (!self.is_focused() || argument.users().any(|user| self.is_shown(user))) {
+                self.add_input(argument, container);
+            } else if let Some(frame) = container.filter(|_| is_framed) {
+                self.inputs.insert(argument.id, frame);
+            }
+        }
+    }
+
+    fn add_unused_arguments(&mut self, block: Block<'a>, container: Option<NodeId>) {
+        let unused = Vec::from_iter(block.arguments().filter(|argument| argument.users().len() == 0));
+        if unused.len() <= MAX_NAMED {
+            for argument in unused {
+                self.add_input(argument, container);
+            }
+            return;
+        }
+        let node = self.add_titled(container, NodeKind::Input, &counted(unused.len(), "", "unused arguments"));
+        self.set_subject(node, Subject::Value(unused[0].id));
+        self.inputs.extend(unused.iter().map(|argument| (argument.id, node)));
+    }
+
+    pub fn add_input(&mut self, value: Value<'a>, container: Option<NodeId>) -> NodeId {
+        self.labels.start(&value.title());
+        if let Some(values) = received(value) {
+            self.labels.row("", values.trim_start());
+        }
+        let node = self.add_labelled(container, NodeKind::Input);
+        self.set_subject(node, Subject::Value(value.id));
+        self.inputs.insert(value.id, node);
+        node
+    }
+
+    /// For an argument that is listed, the container of its block.
+    pub fn listing_container(&self, value: Value<'_>) -> Option<Option<NodeId>> {
+        self.listed_blocks.get(&value.defining_block()?.id).copied()
+    }
+
+    /// Adds rows for those of some values that are listed, and returns the others.
+    pub fn list_arguments(&mut self, values: impl Iterator<Item = ValueId>) -> Vec<ValueId> {
+        let ir = self.function.ir;
+        let (listed, others): (Vec<_>, _) = values.partition(|&id| self.listing_container(ir.value(id)).is_some());
+        if listed.len() > MAX_NAMED {
+            self.labels.row("", &format!("takes {}", counted(listed.len(), "", "arguments")));
+        } else {
+            for id in listed {
+                self.labels.row("", &format!("takes {}", ir.value(id).title()));
+            }
+        }
+        others
+    }
+}
