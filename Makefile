@@ -57,6 +57,7 @@ conformance: browser dist
 
 # The matcher reference and the pictures.
 docs: browser dist
+	tools/install.sh jax
 	UPDATE_DOCS=1 cargo test --locked -p mlirscope-core --test queries reference_page
 	node tools/screenshots.mjs
 

@@ -1,10 +1,22 @@
-// Remakes the pictures in docs/images from the built site and its examples.
+// Remakes the pictures in docs/images from the built site, its examples and a model that JAX makes.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { App, ROOT, launch } from '../tests/browser/app.mjs';
 import { serve } from './serve.mjs';
 
 /** @type {Record<string, ['light' | 'dark', (app: App) => Promise<unknown>]>} */
 const PICTURES = {
+  overview: ['light', async (app) => {
+    const folder = mkdtempSync(path.join(tmpdir(), 'mlirscope-'));
+    execFileSync('python3', [path.join(ROOT, 'tests/conformance/architectures.py'), folder]);
+    await app.open(path.join(folder, 'experts-train-locs.mlir'));
+    rmSync(folder, { recursive: true });
+    await app.press('p');
+    await app.toggleNode('26 × jvp(layer0…25)');
+    await app.press('f');
+  }],
   query: ['light', async (app) => {
     await app.example('network.mlir');
     await app.query('getAllDefinitions(hasOpName("tosa.add"), 2)');

@@ -1,4 +1,4 @@
-//! `passes`, `diff`, `link`, `render` and `completions`.
+//! `passes`, `diff`, `link`, `outline`, `render` and `completions`.
 
 mod support;
 
@@ -184,4 +184,20 @@ fn folders_tell_like_named_functions_apart() {
         ("tree/builtin_module_m/gpu_module_b/func_func_main/0_0_0_a.mlir", &kernel("cttz")),
     ]);
     assert_eq!(folder.run(&["passes", "tree"], "").stdout.matches("no earlier state").count(), 2);
+}
+
+#[test]
+fn outline_and_overview_show_the_layers() {
+    let op = |id: usize| format!("%{} = my.op{} %{id}, %0 : f32 loc(\"layer{}/op\")\n", id + 1, id % 20, id / 20);
+    let text = format!("func.func @f(%0: f32) {{\n{}}}", (0..100).map(op).collect::<String>());
+    let folder = Folder::with(&[("in.mlir", &text)]);
+    let printed = folder.run(&["outline", "in.mlir"], "").stdout;
+    assert_eq!(printed, "@f: 100 ops, line 1\n  5 × layer0…4: 20 ops each, line 2\n");
+    let tree: serde_json::Value =
+        serde_json::from_str(&folder.run(&["outline", "in.mlir", "--json"], "").stdout).unwrap();
+    let stack = &tree["children"][0];
+    assert_eq!([&tree["ops"], &stack["repeats"], &stack["ops"], &stack["copies"][4]["line"]], [100, 5, 20, 82]);
+    assert!(!folder.run(&["render", "in.mlir"], "").stdout.contains("layer"));
+    let svg = folder.run(&["render", "in.mlir", "--overview", "-c", "op19"], "").stdout;
+    assert!(svg.contains(">5 × layer0…4<") && svg.contains(">5<") && !svg.contains("op19"));
 }

@@ -96,7 +96,7 @@ fn a_link_to_two_files_opens_them_as_they_were() {
     let mut page = Page::new(open_all(&[("old one.mlir", &file("my.x")), ("new.mlir", &file("my.y"))]));
     assert_eq!(page.shown.function.label, "@small", "it opens on what has changed");
     let functions = &page.shown.file.as_ref().unwrap().functions.listed;
-    assert_eq!(functions.iter().map(|(_, has_changed)| *has_changed).collect::<Vec<_>>(), [false, false, true]);
+    assert_eq!(functions.iter().map(|(_, has_changed)| *has_changed).collect::<Vec<_>>(), [false, true, false]);
     page.run("isOpAt(7, 1)");
     page.act(Action::Step(1));
 

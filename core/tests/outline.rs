@@ -88,6 +88,15 @@ fn groups_are_named_by_their_scopes_or_else_by_their_ops() {
 }
 
 #[test]
+fn the_first_layer_of_a_network_with_no_branches_is_like_the_others() {
+    let op = |id: usize| {
+        format!("%w{id} = arith.constant {id}.0 : f32\n%{} = my.op{} %{id}, %w{id} : f32\n", id + 1, id % 6)
+    };
+    let text = format!("func.func @f(%0: f32) {{\n{}return %60 : f32\n}}", (0..60).map(op).collect::<String>());
+    assert_eq!(tree(&text), ["10 × (1 op0, 1 op1, 1 op2)"]);
+}
+
+#[test]
 fn the_same_names_with_other_wiring_are_no_stack() {
     let op = |id: usize| {
         let (copy, index) = (id / 20, id % 20);

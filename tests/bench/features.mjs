@@ -15,6 +15,7 @@ async function inPage(app, file) {
   times['Census'] = await until(app, '.bar', () => app.click('Census'));
   await app.press('p');
   await app.press('s');
+  times['Overview or all ops'] = (await app.marked('graph-drawn', () => app.press('g'))).ms;
   times['A frame, zooming in from the whole'] = await zoomFromAfar(app);
   times['Extraction'] = await until(app, '.extracted', () => app.click('Extract'));
   await app.page.keyboard.press('Escape');
@@ -40,6 +41,8 @@ function inCommand(file, edited) {
     'diff': time(['diff', file, edited]),
     'link': time(['link', file, '--site', 'https://example.com/']),
     'render': time(['render', file]),
+    'render --overview': time(['render', file, '--overview']),
+    'outline': time(['outline', file]),
   };
 }
 

@@ -18,6 +18,12 @@ export async function targets(url, input) {
     return medians(samples);
   };
 
+  const sample = async (runs, steps) => {
+    const samples = [];
+    while (samples.length < runs) samples.push(await page(url, steps));
+    return medians(samples);
+  };
+
   const drawn = {};
   let T;
   for (const [name, target] of [['shlo-300', 4], ['cnn', 4], ['shlo-3k', 100], ['linalg-3k', 100], ['torch-vit', 50]]) {
@@ -26,29 +32,49 @@ export async function targets(url, input) {
     atLeast(`First graph, \`${name}\``, theirs.drawMs / drawn[name].drawMs, target, `${ms(drawn[name].drawMs)}; Netron ${ms(theirs.drawMs)}`);
     if (name === 'shlo-3k') T = theirs;
   }
-  for (const [name, share, runs] of [['shlo-100k', 0.1, RUNS], ['shlo-1m', 1, 1]]) {
+  for (const [name, share, runs] of [['shlo-100k', 0.1, RUNS], ['shlo-1m', 0.15, RUNS]]) {
     drawn[name] = await time(mlirscope(), name, runs);
     atMost(`First graph, \`${name}\``, drawn[name].drawMs / T.drawMs, share, ' T', ms(drawn[name].drawMs));
   }
-  const huge = await page(url, async (app) => ({ stall: await longestStall(app, () => app.open(input('shlo-1m.mlir'))), frame: await zoomFromAfar(app) }));
-  atMost('Memory of the page, `shlo-1m`', huge.mb / 1000, 1.5, ' GB', `longest stall of the page ${ms(huge.stall)}`);
+  // All ops are a second step after the overview, so the first graph is counted too.
+  const allOps = async (app, name) => (await app.open(input(`${name}.mlir`))).ms + (await app.marked('graph-drawn', () => app.press('g'))).ms;
+  for (const [name, share, runs] of [['shlo-3k', 0.01, RUNS], ['shlo-100k', 0.1, RUNS], ['shlo-1m', 1, 1]]) {
+    const { took } = await sample(runs, async (app) => ({ took: await allOps(app, name) }));
+    atMost(`Overview, then all ops, \`${name}\``, took / T.drawMs, share, ' T', ms(took));
+  }
+  const huge = await page(url, async (app) => ({ stall: await longestStall(app, () => allOps(app, 'shlo-1m')), frame: await zoomFromAfar(app) }));
+  atMost('Memory of the page, all ops of `shlo-1m`', huge.mb / 1000, 1.5, ' GB', `longest stall of the page ${ms(huge.stall)}`);
   atMost('A frame of pan or zoom, slowest model', Math.max(...Object.values(drawn).flatMap(({ panMs, zoomMs }) => [panMs, zoomMs])), 18, ' ms');
-  atMost('A frame, zooming in from all of `shlo-1m`', huge.frame, 18, ' ms');
+  atMost('A frame, zooming in from all ops of `shlo-1m`', huge.frame, 18, ' ms');
 
   const slice = 'getAllDefinitions(hasOpName("stablehlo.tanh"), 3)';
   for (const [kind, text] of [['slice', slice], ['trace', 'traceBack(hasOpName("stablehlo.tanh"), 5)']]) {
-    const query = await page(url, (app) => app.open(input('shlo-100k.mlir')).then(() => app.query(text)));
-    atMost(`A query on \`shlo-100k\`, a ${kind}`, query.ms / FRAME_MS, 6, ' frames');
+    for (const [view, open] of [['overview', (app) => app.open(input('shlo-100k.mlir'))], ['all ops', (app) => allOps(app, 'shlo-100k')]]) {
+      const query = await page(url, (app) => open(app).then(() => app.query(text)));
+      atMost(`A query on \`shlo-100k\`, a ${kind}, ${view}`, query.ms / FRAME_MS, 6, ' frames');
+    }
   }
-  for (const [name, op] of [['linalg-3k', 'linalg.generic'], ['shlo-100k', 'stablehlo.scatter']]) {
-    const regions = [];
-    while (regions.length < RUNS) regions.push(await page(url, async (app) => {
-      await app.open(input(`${name}.mlir`));
+  const enter = async (app) => (await app.marked('graph-drawn', () => app.press('Enter'))).ms;
+  for (const [name, op] of [['linalg-3k', 'linalg.generic'], ['shlo-100k', 'stablehlo.scatter'], ['shlo-1m', 'stablehlo.scatter']]) {
+    const openRegion = async (app) => {
       await app.query(`hasOpName("${op}")`);
       await app.press('n');
-      return app.marked('graph-drawn', () => app.press('Enter'));
-    }));
-    atMost(`Opening a region, \`${name}\``, medians(regions).ms / FRAME_MS, 6, ' frames');
+      return enter(app);
+    };
+    const overview = await sample(RUNS, async (app) => {
+      await app.open(input(`${name}.mlir`));
+      await app.press('p');
+      await app.click(/^[\d,]+ × /);
+      const stack = await enter(app);
+      const step = (await app.marked('graph-drawn', () => app.click('Next copy'))).ms;
+      return { stack, step, region: await openRegion(app) };
+    });
+    for (const [key, work] of [['stack', 'Opening a stack'], ['step', 'A step to its next copy'], ['region', 'Opening a region']]) {
+      atMost(`${work}, overview of \`${name}\``, overview[key] / FRAME_MS, 2, ' frames');
+    }
+    if (name === 'shlo-1m') continue;
+    const { region } = await sample(RUNS, async (app) => ({ region: await allOps(app, name).then(() => openRegion(app)) }));
+    atMost(`Opening a region, all ops of \`${name}\``, region / FRAME_MS, 6, ' frames');
   }
   atMost('Download of the app', drawn.cnn.appGzipBytes / T.appGzipBytes, 0.5, ' of Netron', `${Math.round(drawn.cnn.appGzipBytes / 1000)} kB gzipped`);
 
@@ -76,6 +102,10 @@ export async function targets(url, input) {
       atMost('Its memory', own.mb / theirs.mb, 0.33, ' of mlir-query', `${Math.round(own.mb)} MB`);
     }
   }
+  for (const name of ['shlo-100k', 'shlo-1m', 'generic-unet-60k']) {
+    const [reading, outline] = commands([[input(`${name}.mlir`), '-c', 'q'], ['outline', input(`${name}.mlir`)]].map((words) => [MLIRSCOPE, ...words]));
+    atMost(`Finding the structure, \`${name}\``, outline.ms / reading.ms - 1, 1, '× reading', `reading ${ms(reading.ms)}, with it ${ms(outline.ms)}`);
+  }
   const [text, bytecode] = commands(['mlir', 'mlirbc'].map((ending) => [MLIRSCOPE, input(`generic-100k.${ending}`), '-c', 'm isZero()']));
   atMost('Command, `generic-100k` as bytecode', bytecode.ms / text.ms, 2, '× the text', ms(bytecode.ms));
 
@@ -87,6 +117,7 @@ export async function targets(url, input) {
   const growth = {
     reading: (name) => [input(`${name}.mlir`), '-c', 'q'],
     layout: (name) => ['render', input(`${name}.mlir`)],
+    overview: (name) => ['render', '--overview', input(`${name}.mlir`)],
     query: (name) => [input(`${name}.mlir`), '-c', `m ${slice}`],
     diff: (name) => ['diff', input(`${name}.mlir`), input(`${name}-edited.mlir`)],
     extraction: (name) => [input(`${name}.mlir`), '-c', 'm hasNumResults(1).extract("all")'],

@@ -108,17 +108,16 @@ scenario('a wide op, and a wide group that is opened, show their titles and cont
   assert.ok((await app.texts()).some((text) => text.startsWith('part')));
   await app.open(file(`func.func @f(%x: f32) {\n${others}${body.replaceAll('%x', '%q')}}`));
   await app.press('g');
-  await app.click('Fit the graph');
-  await app.toggleNode('wide');
-  await app.find('wide');
-  assert.ok((await app.texts()).some((text) => text.startsWith('part')));
   await app.toggleNode('wide');
   await app.find('150 ops');
+  await app.toggleNode('wide');
+  await app.find('wide');
+  assert.ok((await app.texts()).some((text) => text.includes('part')));
 });
 
 scenario('a global is saved under its name', async (app) => {
   await app.open(file('memref.global "private" constant @weights : memref<2xf32> = dense<[1.0, 4.0]>'));
-  await app.clickNode('global');
+  await app.clickNode('@weights');
   const [download] = await Promise.all([app.page.waitForEvent('download'), app.click('Save as .npy')]);
   assert.equal(download.suggestedFilename(), 'weights.npy');
 });

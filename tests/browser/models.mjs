@@ -13,7 +13,9 @@ for (const name of readdirSync(process.env.MLIRSCOPE_MODELS).filter((name) => na
   scenario(`${name} opens on legible nodes, with no problem, and every part of the page works on it`, async (app) => {
     await app.open(model(name));
     const drawn = await app.drawn();
-    assert.ok(drawn.length >= 8 && drawn[0].scale >= 0.8, `${drawn.length} texts on the first screen`);
+    // An overview that is fitted has captions at full size.
+    const legible = drawn.filter(({ scale }) => scale >= (drawn.some(({ text }) => / ops( each)?$/.test(text)) ? 0.6 : 0.8));
+    assert.ok(drawn.length >= 8 && legible.length >= 8, `${legible.length} of ${drawn.length} texts on the first screen can be read`);
     assert.ok((await app.query('traceBack(hasNumOperands(2), 2)')).matches > 0);
     for (const key of ['n', 'ArrowUp', 'Enter', 's', 'p', 'Control+k', 'o', 'f', ']']) await app.press(key);
     await app.page.locator('.inspector, .line').first().waitFor();

@@ -55,7 +55,8 @@ scenario('decodes any text, and words its messages', async (app) => {
 });
 
 scenario('a scene that takes several frames to copy arrives whole', async (app) => {
-  assert.equal((await app.open({ name: 'long.mlir', text: chain(300_000).replace(/my\.step\d( %299999 )/, 'my.last$1') })).nodes, 300_000);
+  await app.open({ name: 'long.mlir', text: chain(300_000).replace(/my\.step\d( %299999 )/, 'my.last$1') });
+  assert.equal((await app.marked('graph-drawn', () => app.press('g'))).nodes, 300_000);
   await app.query('last');
   assert.deepEqual((await app.texts()).filter((text) => ['last', 'return'].includes(text)), ['last', 'return']);
 });

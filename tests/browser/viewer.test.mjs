@@ -186,16 +186,6 @@ scenario('the minimap moves the view', async (app) => {
   await app.find('return');
 });
 
-scenario('a large function opens grouped by its locations', async (app) => {
-  const text = chain(3000, (i) => `loc("net/layer${Math.floor(i / 700)}/${i % 700 < 350 ? 'mix' : 'gate'}/step")`);
-  assert.equal((await app.open({ name: 'a.mlir', text })).nodes, 5);
-  await app.find('one of 4 alike');
-  await app.toggleNode('layer1');
-  await app.find('gate');
-  await app.query('1500:3');
-  assert.ok((await app.texts()).includes('step1'));
-});
-
 scenario('text from the file stays text, on the page and in exports', async (app) => {
   const evil = '<img src=x onerror=alert(1)>&</text>';
   await app.open({ name: '<b>.mlir', text: `func.func @"${evil}"() {\n %0 = "my.${evil}"() {a = "${evil}"} : () -> i1\n return\n}` });

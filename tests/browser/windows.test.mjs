@@ -73,6 +73,7 @@ scenario('lists and the picker reach their last row', async (app) => {
 
 scenario('a long graph is saved as a PNG that Safari could make, with all of it there', async (app) => {
   await app.open({ name: 'a.mlir', text: chain(1700) });
+  await app.press('g');
   await app.evaluate(() => {
     const context = CanvasRenderingContext2D.prototype;
     const { fillText } = context;
@@ -88,6 +89,7 @@ scenario('a long graph is saved as a PNG that Safari could make, with all of it 
   assert.ok(await app.evaluate('window.titles') >= 1700);
   assert.equal(await app.page.getByRole('alert').count(), 0);
   await app.open({ name: 'b.mlir', text: chain(70_000) });
+  await app.press('g');
   assert.ok(fits(size(await app.download(() => app.press('Control+Shift+e')))));
   assert.match(await app.textOf('.notice.error'), /PNG is at \d+% of full size/);
 });

@@ -62,6 +62,11 @@ if [ -d "${CORPUS:-}" ]; then
   MLIRSCOPE_FILES=$scratch/corpus cargo test --locked -p mlirscope-core --test wandering -- --ignored
 fi
 
+echo "== Outlines"
+mkdir "$scratch/architectures"
+python3 "$here/architectures.py" "$scratch/architectures"
+python3 "$here/outline_truth.py" "$tool" "$scratch/architectures" "$scratch/models"
+
 echo "== Generated models"
 check_models "$scratch/models" "$files"
 check_line_cache "$scratch/models"
@@ -75,6 +80,12 @@ if [ -n "${MODELS:-}" ]; then
       *.mlir | *.mlirbc | *.log) cat "$model" > "$scratch/models/$(basename "$model")" ;;
     esac
   done
+  # The models one folder down are checked only for their outlines.
+  mkdir "$scratch/more"
+  find "$MODELS" -mindepth 2 -maxdepth 2 -name '*.mlir*' | while read -r model; do
+    xz -dcf "$model" > "$scratch/more/$(basename "$model" .xz)"
+  done
+  python3 "$here/outline_truth.py" "$tool" "$scratch/models" "$scratch/more"
   check_models "$scratch/models"
   check_line_cache "$scratch/models"
 fi

@@ -1,6 +1,7 @@
 //! The dominator tree of a graph, by the Semi-NCA method.
 
 use super::Adjacency;
+use crate::base::Sort;
 
 /// The nodes of the graph and one more, the top, which leads to its roots.
 pub struct Dominators {
@@ -56,7 +57,7 @@ impl Dominators {
     /// For each node, the nearest in its chain that passes a test.
     pub fn nearest(&self, test: impl Fn(u32) -> bool) -> Vec<Option<u32>> {
         let mut downward = Vec::from_iter(0..self.parents.len() as u32 - 1);
-        downward.sort_by_cached_key(|&node| self.depth(node));
+        downward.order_by(|&node| self.depth(node));
         let mut nearest = vec![None; self.parents.len()];
         for node in downward {
             nearest[node as usize] = if test(node) { Some(node) } else { nearest[self.parent(node) as usize] };

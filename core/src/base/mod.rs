@@ -3,6 +3,7 @@
 mod adjacency;
 mod dominators;
 mod ids;
+mod sort;
 mod span;
 
 use std::borrow::Cow;
@@ -11,6 +12,7 @@ pub(crate) use adjacency::{Adjacency, Key};
 pub use cranelift_entity::EntityRef;
 pub(crate) use dominators::Dominators;
 pub(crate) use ids::{IdRange, id};
+pub use sort::Sort;
 pub use span::Span;
 
 /// Stores each string once.

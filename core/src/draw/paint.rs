@@ -2,6 +2,7 @@
 
 use super::node::ROW_HEIGHT;
 use super::*;
+use crate::base::Sort;
 
 /// How far the control points of a turn lie past its ends.
 pub const TURN_REACH: i32 = 16;
@@ -209,7 +210,7 @@ impl Painter<'_> {
             }
         }
         let theme = self.look.theme;
-        batches.sort_by_key(|(pen, ..)| (pen.colour == theme.selection, pen.colour == theme.wire));
+        batches.order_by(|(pen, ..)| (pen.colour == theme.selection, pen.colour == theme.wire));
         for (pen, lines, arrows) in batches {
             self.surface.path(&lines, None, Some(pen));
             self.surface.path(&arrows, Some(pen.colour), None);

@@ -78,11 +78,11 @@ fn escape(input: &mut &[u8]) -> Parsed {
 
 /// The stamp that a log puts before each line, with the blank after it.
 fn timestamp(input: &mut &[u8]) -> Parsed {
-    let field = || (take_till(1..200, [b'\t', b'\n']), b'\t').void();
+    let field = || (take_till(1..200, *b"\t\n"), b'\t').void();
     let github_cli = (field(), field(), opt("\u{feff}"), date_and_time).void();
-    let gitlab_stream = (b' ', digits(2), one_of([b'O', b'E']), opt(b'+'));
-    let glog_place = (take_till(1..200, [b']', b'\n']), b']');
-    let glog = (one_of([b'I', b'W', b'E', b'F']), digits(4), b' ', time, glog_place).void();
+    let gitlab_stream = (b' ', digits(2), one_of(*b"OE"), opt(b'+'));
+    let glog_place = (take_till(1..200, *b"]\n"), b']');
+    let glog = (one_of(*b"IWEF"), digits(4), b' ', time, glog_place).void();
     let docker = (b'#', take_while(1..5, b'0'..=b'9'), b' ', take_while(1..8, b'0'..=b'9'), fraction).void();
     let bracketed = delimited(b'[', date_and_time, b']');
     let stamp = alt(((date_and_time, opt(gitlab_stream)).void(), bracketed, glog, docker, github_cli));
@@ -90,9 +90,9 @@ fn timestamp(input: &mut &[u8]) -> Parsed {
 }
 
 fn date_and_time(input: &mut &[u8]) -> Parsed {
-    let dash = || one_of([b'-', b'/']);
-    let date = (digits(4), dash(), digits(2), dash(), digits(2), one_of([b'T', b' ']));
-    let offset = (one_of([b'+', b'-']), digits(2), opt(b':'), digits(2)).void();
+    let dash = || one_of(*b"-/");
+    let date = (digits(4), dash(), digits(2), dash(), digits(2), one_of(*b"T "));
+    let offset = (one_of(*b"+-"), digits(2), opt(b':'), digits(2)).void();
     (opt(date), time, opt(alt((b'Z'.void(), offset)))).void().parse_next(input)
 }
 
@@ -101,7 +101,7 @@ fn time(input: &mut &[u8]) -> Parsed {
 }
 
 fn fraction(input: &mut &[u8]) -> Parsed {
-    (one_of([b'.', b',']), take_while(1..10, b'0'..=b'9')).void().parse_next(input)
+    (one_of(*b".,"), take_while(1..10, b'0'..=b'9')).void().parse_next(input)
 }
 
 fn digits<'a>(count: usize) -> impl Parser<&'a [u8], &'a [u8], EmptyError> {

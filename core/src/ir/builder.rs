@@ -6,7 +6,7 @@ use cranelift_entity::PrimaryMap;
 
 use super::tables::*;
 use super::{Aliases, Chunk, Ir, Problem, Resource, invariants};
-use crate::base::{EntityRef, IdRange, Span, StringId, Strings};
+use crate::base::{EntityRef, IdRange, Sort, Span, StringId, Strings};
 use crate::dialects::{MODULE, Registry, Slot};
 use crate::input::Source;
 
@@ -73,9 +73,9 @@ impl Builder {
 
     pub fn finish(self, mut problems: Vec<Problem>) -> Ir {
         let mut ir = self.ir;
-        ir.successors.sort_by_cached_key(|&(op, _)| op);
-        ir.bindings.sort_unstable();
-        problems.sort_by_cached_key(|problem| problem.span);
+        ir.successors.order_by(|&(op, _)| op);
+        ir.bindings.order_by(Clone::clone);
+        problems.order_by(|problem| problem.span);
         ir.problems = problems;
         if cfg!(debug_assertions) {
             invariants::check(&ir);

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::mem::replace;
 
 use super::{Block, Op, Region};
-use crate::base::Adjacency;
 use crate::base::Dominators;
+use crate::base::{Adjacency, Sort};
 
 /// Blocks go by their place in the region.
 pub struct Cfg<'a> {
@@ -80,7 +80,7 @@ fn place(blocks: &[Block<'_>], block: Block<'_>) -> u32 {
 fn controllers(successors: &Adjacency, tree: &Dominators) -> Adjacency {
     let count = successors.key_count();
     let mut branches = Vec::from_iter(0..count as u32);
-    branches.sort_by_key(|&branch| Reverse(tree.depth(branch)));
+    branches.order_by(|&branch| Reverse(tree.depth(branch)));
     let (mut claimed, mut pairs) = (vec![None; count], Vec::new());
     for branch in branches {
         for mut at in successors.of(branch).iter().copied() {

@@ -6,7 +6,7 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use super::{Block, Ir, Op, OpId, Value, ValueId};
-use crate::base::{Adjacency, EntityRef};
+use crate::base::{Adjacency, EntityRef, Sort};
 
 /// Following a value ends after this many, and what has been reached by then counts as its ends.
 const MAX_FOLLOWED_VALUES: usize = 2000;
@@ -134,7 +134,7 @@ impl<'a> Value<'a> {
             sources.extend((givers.is_empty() && value != self).then(|| (value, route.clone())));
             givers.into_iter().map(|it| Move { to: it.from, call: it.call, enters: it.call != Some(it.op) }).collect()
         });
-        sources.sort_by_cached_key(|(source, _)| source.name_span().start);
+        sources.order_by(|(source, _)| source.name_span().start);
         sources.dedup_by_key(|(source, _)| source.id);
         sources
     }
@@ -153,7 +153,7 @@ impl<'a> Value<'a> {
             }
             moves
         });
-        uses.sort_by_cached_key(|(user, value, _)| (user.id, value.id));
+        uses.order_by(|(user, value, _)| (user.id, value.id));
         uses.dedup_by_key(|(user, value, _)| (user.id, value.id));
         uses
     }

@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::problems::Problems;
-use crate::base::{EntityRef, Span, StringId};
+use crate::base::{EntityRef, Sort, Span, StringId};
 use crate::ir::{BlockId, Builder, OpId, OperandId, Origin, ValueId};
 use crate::text::split_value;
 
@@ -220,7 +220,7 @@ impl<'a> Scopes<'a> {
     pub fn end_document(&mut self, builder: &mut Builder, problems: &mut Problems) {
         let mut inputs = FxHashMap::default();
         self.assumed.clear();
-        self.early_uses.sort_by_cached_key(|early| early.span.start);
+        self.early_uses.order_by(|early| early.span.start);
         for early in self.early_uses.drain(..) {
             let name = &self.source[early.span];
             let value = *inputs.entry((builder.ir().op(early.user).scope().id, name)).or_insert_with(|| {

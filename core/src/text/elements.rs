@@ -143,7 +143,9 @@ impl<'a> Elements<'a> {
 fn little_endian(digits: &[u8]) -> u128 {
     let nibble = |digit: u8| u128::from((digit & 0xf) + 9 * (digit >> 6 & 1)) & 0xf;
     let low = digits[..digits.len().min(32)]
-        .chunks_exact(2)
+        .as_chunks::<2>()
+        .0
+        .iter()
         .rev()
         .fold(0, |bits, pair| bits << 8 | nibble(pair[0]) << 4 | nibble(pair[1]));
     low | u128::from(digits.iter().skip(32).any(|&digit| digit != b'0')) << 126

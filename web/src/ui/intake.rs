@@ -5,6 +5,7 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use mlirscope_core::analysis::query::pasted_search;
+use mlirscope_core::base::Sort;
 use wasm_bindgen::JsCast;
 use web_sys::{DataTransfer, DragEvent, File, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
 
@@ -90,6 +91,6 @@ async fn files_in(mut entries: Vec<FileSystemEntry>) -> Vec<File> {
         }
     }
     // A folder's files come in no order.
-    files.sort_by_cached_key(File::name);
+    files.order_by(File::name);
     files
 }

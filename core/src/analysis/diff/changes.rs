@@ -6,6 +6,7 @@ use super::fingerprint::of_arguments;
 use super::pairing::Pairing;
 use super::tokens::Comparer;
 use super::{Change, Move};
+use crate::base::Sort;
 use crate::dialects::Trait;
 use crate::ir::{Block, BlockId, Op, OpId};
 
@@ -29,7 +30,7 @@ impl<'a, 'p> Changes<'a, 'p> {
             blocks.extend((old_types(old) != new_types(block)).then_some((block.id, Change::Modified)));
             out_of_order.extend(reordered(pairing, old, block));
         }
-        blocks.sort_by_cached_key(|&(block, _)| block);
+        blocks.order_by(|&(block, _)| block);
         Self { pairing, comparer, blocks, out_of_order }
     }
 

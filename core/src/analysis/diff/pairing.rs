@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use super::Snapshot;
 use super::align::{Alignment, LAST_EXACT_LEVEL, align};
 use super::fingerprint::{Fingerprint, mix};
-use crate::base::Adjacency;
 use crate::base::EntityRef;
+use crate::base::{Adjacency, Sort};
 use crate::dialects::Trait;
 use crate::ir::{Block, BlockId, Op, OpId, OpMap, Value};
 
@@ -180,7 +180,7 @@ impl<'a> Pairing<'a> {
             }
         }
         let mut votes = Vec::from_iter(votes);
-        votes.sort_unstable_by_key(|&(blocks, count)| (std::cmp::Reverse(count), blocks));
+        votes.order_by(|&(blocks, count)| (std::cmp::Reverse(count), blocks));
         for ((old, new), _) in votes {
             self.pair_blocks(old_ir.block(old), new_ir.block(new));
         }

@@ -1,7 +1,7 @@
 //! Where in the new state the changes are, so that they can be counted by group.
 
 use super::{Change, Diff, OpIn};
-use crate::base::EntityRef;
+use crate::base::{EntityRef, Sort};
 use crate::ir::Op;
 
 impl Diff {
@@ -9,7 +9,7 @@ impl Diff {
     pub fn placed_changes<'a>(&self, function: Op<'a>) -> Vec<(Op<'a>, Change)> {
         let mut all = Vec::from_iter(self.erased_places(function).into_iter().flatten().map(|op| (op, Change::Erased)));
         all.extend(function.descendants().map(|op| (op, self.change(op.id))).filter(|it| it.1 != Change::Unchanged));
-        all.sort_by_cached_key(|(op, _)| op.id.as_u32());
+        all.order_by(|(op, _)| op.id);
         all
     }
 
@@ -19,7 +19,7 @@ impl Diff {
         let stays = |op: &Op<'_>| !erased.is_empty() && op.scope() == function && !op.is_foldable();
         let origin = |op: Op<'a>| Some((self.origins.get(op.id.index()).copied()??.1, op));
         let mut survivors = Vec::from_iter(function.descendants().filter(stays).filter_map(origin));
-        survivors.sort_by_cached_key(|(old, _)| old.as_u32());
+        survivors.order_by(|&(old, _)| old);
         let place = |old: &OpIn| survivors.get(survivors.partition_point(|it| it.0 < old.id).saturating_sub(1));
         erased.iter().map(|(_, old)| Some(place(old)?.1)).collect()
     }

@@ -10,7 +10,7 @@ use super::fingerprint::{Fingerprint, mix};
 use super::pairing::{Pairing, Side};
 use super::tokens::Comparer;
 use super::{Change, Diff, Move, OpIn, Snapshot};
-use crate::base::EntityRef;
+use crate::base::{EntityRef, Sort};
 use crate::ir::{Op, OpId};
 
 /// An old function or module and the new one that it became. One that is erased or inserted has no partner.
@@ -43,8 +43,8 @@ pub fn compare<'a>(mut todo: Vec<Pair<'a>>, snapshot: &'a Snapshot, latest: &mut
         diff.mark_reordered(&nested, &pairs);
         todo.extend(pairs);
     }
-    diff.blocks.sort_by_cached_key(|&(block, _)| block);
-    diff.erased.sort_by_cached_key(OpIn::place);
+    diff.blocks.order_by(|&(block, _)| block);
+    diff.erased.order_by(OpIn::place);
     diff
 }
 

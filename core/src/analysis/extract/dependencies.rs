@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::splice::Splicer;
-use crate::base::Span;
+use crate::base::{Sort, Span};
 use crate::ir::{Ir, Op, OpId};
 use crate::text::Reference;
 use crate::text::references;
@@ -27,7 +27,7 @@ impl<'a, 's> Dependencies<'a, 's> {
 
     pub fn alias_definitions(&self, ir: &Ir) -> String {
         let mut in_text_order = Vec::from_iter(&self.aliases);
-        in_text_order.sort_by_cached_key(|(span, _)| span.start);
+        in_text_order.order_by(|(span, _)| span.start);
         let define = |(&span, name): (&Span, _)| format!("{name} = {}\n", self.splicer.text(ir.text(span)).concat());
         in_text_order.into_iter().map(define).collect()
     }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::dependencies::Dependencies;
 use super::keep::Context;
 use super::splice::Splicer;
+use crate::base::Sort;
 use crate::ir::{Op, OpId};
 
 #[derive(Default)]
@@ -110,6 +111,6 @@ fn choose<'a>(groups: Vec<Group<'a>>, context: &Context<'a>) -> (Vec<Group<'a>>,
             lifted.push(group);
         }
     }
-    lifted.sort_by_cached_key(|(_, ops)| ops[0].id);
+    lifted.order_by(|(_, ops)| ops[0].id);
     (lifted, whole)
 }

@@ -12,6 +12,7 @@ use super::Options;
 use super::extent::Extent;
 use crate::analysis::effects::ClassId;
 use crate::analysis::effects::{self, Memory};
+use crate::base::Sort;
 use crate::dialects::Trait;
 use crate::ir::{Block, Calls, Ir, Op, OpId, OpSet, Value};
 
@@ -210,7 +211,7 @@ impl<'a> Keeper<'a, '_> {
             }
         }
         self.kept.missing_writers.extend(self.waiting.iter().filter(|writer| !self.kept.all.contains(writer.id)));
-        self.remains.tops.sort_by_cached_key(|op| op.id);
+        self.remains.tops.order_by(|op| op.id);
         self.remains
     }
 

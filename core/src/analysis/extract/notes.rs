@@ -2,6 +2,7 @@
 
 use super::keep::Reason;
 use super::plan::Plan;
+use crate::base::Sort;
 use crate::ir::{Op, Order, Walk};
 use crate::text::quote_symbol;
 
@@ -9,7 +10,7 @@ const MAX_LISTED: usize = 6;
 
 /// `a, b and 3 more`
 fn list<'a>(mut ops: Vec<Op<'a>>, spell: impl Fn(Op<'a>) -> String) -> Option<String> {
-    ops.sort_by_cached_key(|op| op.id);
+    ops.order_by(|op| op.id);
     ops.dedup();
     let listed = ops.iter().take(MAX_LISTED).map(|&op| spell(op)).reduce(|all, next| format!("{all}, {next}"))?;
     Some(if ops.len() > MAX_LISTED { format!("{listed} and {} more", ops.len() - MAX_LISTED) } else { listed })

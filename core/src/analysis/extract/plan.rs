@@ -8,7 +8,7 @@ use super::extent::Extent;
 use super::functions::Functions;
 use super::keep::{Context, Kept, Reason, Remains};
 use crate::analysis::weights::holds_weights;
-use crate::base::Adjacency;
+use crate::base::{Adjacency, Sort};
 use crate::ir::{Op, OpMap, Value};
 
 pub struct Plan<'a> {
@@ -107,7 +107,7 @@ impl<'a> Plan<'a> {
         if extent.graph.is_none() {
             hoisted.append(&mut tops);
         }
-        hoisted.sort_by_cached_key(|op| op.id);
+        hoisted.order_by(|op| op.id);
         let first = self.in_dependency_order(&hoisted)?;
         self.results.extend(first.iter().flat_map(|op| op.results()));
         self.body.extend(first.into_iter().map(Step::Op));

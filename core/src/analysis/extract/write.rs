@@ -14,6 +14,7 @@ use super::plan::Plan;
 use super::splice::Splicer;
 use super::{ExtractError, Extraction, Options};
 use crate::analysis::weights;
+use crate::base::Sort;
 use crate::dialects::Trait;
 use crate::input::{OPAQUE, Source};
 use crate::ir::expand_aliases;
@@ -77,7 +78,7 @@ fn write<'a>(root: Op<'a>, plan: &Plan<'a>, options: &Options, splicer: &Splicer
     }
 
     let mut symbols: Vec<_> = needs.symbols.iter().map(|&id| ir.op(id)).collect();
-    symbols.sort_by_cached_key(|op| op.id);
+    symbols.order_by(|op| op.id);
     symbols.dedup_by(|later, earlier| earlier.contains(*later));
     let has_function = !body.is_empty();
     check_names(&symbols, has_function.then_some(&options.name))?;
@@ -163,7 +164,7 @@ fn check_names(symbols: &[Op<'_>], function: Option<&String>) -> Result<(), Extr
 fn declare_missing(needs: &Dependencies<'_, '_>, notes: &mut Vec<String>) -> Vec<String> {
     let mut declarations = Vec::new();
     let mut missing = Vec::from_iter(&needs.missing);
-    missing.sort_by_key(|&(&name, _)| name);
+    missing.order_by(|&(&name, _)| name);
     for (name, user) in missing {
         let list = |values: &mut dyn Iterator<Item = Value<'_>>| {
             Some(values.map(Value::exact_type).collect::<Option<Vec<_>>>()?.join(", "))

@@ -1,10 +1,12 @@
 //! Divides some steps into few enough pieces to see at once.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::cuts::{Narrowness, narrowness};
 use super::stacks::{self, Stack};
 use super::steps::{Steps, Unit};
+use crate::base::Sort;
 
 /// A long stretch is cut until no part has more than this share of all steps, or else twice the limit of pieces.
 const STRETCH_SHARE: usize = 12;
@@ -95,7 +97,7 @@ impl Cutter<'_> {
     /// Ranges of units, in which each of `kept` is alone.
     fn parts(&self, kept: &[usize]) -> Vec<Range<usize>> {
         let (mut kept, mut parts, mut start) = (kept.to_vec(), Vec::new(), 0);
-        kept.sort_by_cached_key(|&unit| unit as u32);
+        kept.order_by(|&unit| unit);
         for unit in kept {
             self.cut(start..unit, &mut parts);
             parts.push(unit..unit + 1);
@@ -115,7 +117,7 @@ pub fn pieces(steps: &Steps, range: &Range<u32>, limit: usize) -> Vec<Piece> {
     let size = |&unit: &usize| steps.size(&units[unit].steps());
     let is_heavy = |unit: &usize| size(unit) * STRETCH_SHARE >= steps.size(range) && size(unit) > STRETCH_SHARE;
     let mut kept = Vec::from_iter((0..units.len()).filter(|it| !matches!(units[*it], Piece::Step(_)) || is_heavy(it)));
-    kept.sort_by_cached_key(|unit| !(size(unit) as u32));
+    kept.order_by(|unit| Reverse(size(unit)));
     kept.truncate(limit);
 
     let origin = range.start.saturating_sub(REACH);

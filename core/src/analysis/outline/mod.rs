@@ -2,13 +2,15 @@
 //!
 //! A region becomes a list of `steps`, which are its ops or its `blocks`. The `scopes` that locations name, or that
 //! loops form, are made contiguous in it, so each [`Group`] is a range of that list. When a group is first looked into,
-//! `periods` finds what may repeat in it, `stacks` cuts that into copies, and `arrange` divides the rest.
+//! `periods` finds what may repeat in it, `stacks` cuts that into copies, `growth` adds those that differ a little,
+//! `copies` confirms them on the dataflow, and `arrange` divides the rest.
 
 mod arrange;
 mod blocks;
 mod copies;
 mod cuts;
 mod group;
+mod growth;
 mod map;
 mod operations;
 mod periods;

@@ -6,7 +6,7 @@
 use super::scopes::{self, Scope, ScopeTree};
 use super::signs::{join, signer};
 use super::steps::{Input, OUTSIDE, Steps, Unit, index};
-use crate::base::Adjacency;
+use crate::base::{Adjacency, Sort};
 use crate::ir::{Block, Op, OpMap, Value};
 
 /// A longer chain is a computation of its own.
@@ -63,10 +63,27 @@ impl<'a> Ops<'a> {
         lengths.into_iter().map(|length| length <= MAX_LIGHT_CHAIN).collect()
     }
 
+    /// If an op takes nothing but light values, the first of them that is computed from an argument.
+    fn only_flow(&self, index: usize, is_light: &[bool]) -> Option<usize> {
+        let taken = |index: usize| self.inputs.of(index as u32).iter().filter(|input| !self.is_constant(input));
+        let is_light_input = |input: &Input| {
+            let is_used_once = || self.all[index].ir.value(input.value).users().len() == 1;
+            is_light.get(input.source as usize).map_or_else(is_used_once, |&is_light| is_light)
+        };
+        let starts_at_argument = |first: &&Input| {
+            let source = |input: &&Input| (input.source != OUTSIDE).then(|| taken(input.source as usize).next())?;
+            std::iter::successors(Some(*first), source)
+                .take(MAX_LIGHT_CHAIN as usize + 1)
+                .any(|it| it.source == OUTSIDE)
+        };
+        let flow = taken(index).all(is_light_input).then(|| taken(index).find(starts_at_argument))??;
+        (flow.source != OUTSIDE).then_some(flow.source as usize)
+    }
+
     /// Gives each light op to the step that uses it, if that is only one. Returns the constants that several use.
     fn sink(&mut self, terminator: Option<u32>) -> Vec<bool> {
         const SEVERAL: u32 = u32::MAX;
-        let (is_light, mut users) = (self.light_ops(), vec![None; self.all.len()]);
+        let (mut is_light, mut users) = (self.light_ops(), vec![None; self.all.len()]);
         let mut is_shared = vec![false; self.all.len()];
         for index in (0..self.all.len()).rev() {
             match users[index] {
@@ -76,6 +93,10 @@ impl<'a> Ops<'a> {
                 _ => {}
             }
             let main = self.mains[index];
+            // The input of a network with no branches is such a chain too, but it is the start of the first layer.
+            if let Some(flow) = self.only_flow(index, &is_light).filter(|_| main == index as u32) {
+                is_light[flow] = false;
+            }
             for input in self.inputs.of(index as u32).iter().filter(|input| (input.source as usize) < index) {
                 let user = &mut users[input.source as usize];
                 *user = Some(if user.is_none_or(|other| other == main) { main } else { SEVERAL });
@@ -116,7 +137,7 @@ impl<'a> Ops<'a> {
         let mut order = self.mains.clone();
         let body = 0..terminator.unwrap_or(order.len() as u32);
         let kind = |&index: &u32| self.all[index as usize].kind().as_u32();
-        order[..body.end as usize].sort_by_cached_key(kind);
+        order[..body.end as usize].order_by(kind);
         let (mut steps, mut start) = (self.steps(Unit::Symbol, &order, body), 0);
         for alike in order.chunk_by(|a, b| kind(a) == kind(b)).filter(|_| order.len() > MAX_LOOSE_SYMBOLS) {
             let range = start..start + alike.len() as u32;

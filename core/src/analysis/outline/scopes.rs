@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::steps::Steps;
+use crate::base::Sort;
 use crate::ir::{Op, locations};
 use crate::text::unquote;
 
@@ -168,7 +169,7 @@ pub fn gather(steps: &Steps, tree: &ScopeTree, scopes: &[u32]) -> (Vec<u32>, Vec
         places[step as usize] = visits[visit].next;
         visits[visit].next += 1;
     }
-    found.sort_by_cached_key(|scope| scope.steps.start);
+    found.order_by(|scope| scope.steps.start);
     (places, found)
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::steps::Unit;
 use super::{Group, Kind};
-use crate::base::{EntityRef, clip, counted};
+use crate::base::{EntityRef, clip, counted, thousands};
 use crate::dialects::{Category, Trait};
 use crate::ir::{Ir, Op};
 
@@ -124,8 +124,8 @@ impl Group {
 
     pub fn title(&self, ir: &Ir) -> String {
         match (self.kind, self.name(ir)) {
-            (Kind::Stack, Some(name)) => format!("{} × {name}", self.repeats(ir)),
-            (Kind::Stack, None) => format!("{} × ({})", self.repeats(ir), self.contents(ir)),
+            (Kind::Stack, Some(name)) => format!("{} × {name}", thousands(self.repeats(ir))),
+            (Kind::Stack, None) => format!("{} × ({})", thousands(self.repeats(ir)), self.contents(ir)),
             _ => self.label(ir),
         }
     }

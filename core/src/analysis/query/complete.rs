@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::parser::{Lexer, Token};
 use super::registry::{self, Kind, Matcher, Vocabulary};
+use crate::base::Sort;
 use crate::ir::Ir;
 use crate::text::dialect_of;
 
@@ -122,7 +123,7 @@ pub fn complete(text: &str, cursor: usize, from: usize, ir: &Ir) -> Completion {
         name.find(&wanted).map(|at| at > 0 && !name[..at].ends_with('.'))
     };
     suggestions.retain(|suggestion| rank(suggestion).is_some());
-    suggestions.sort_by_key(rank);
+    suggestions.order_by(rank);
     let count = suggestions.len();
     suggestions.truncate(MAX_SUGGESTIONS);
     Completion { start, end: text.len() - rest.len(), suggestions, count, signature: matcher.map(Matcher::signature) }
@@ -151,7 +152,7 @@ pub fn words(vocabulary: Vocabulary, ir: &Ir) -> Vec<&str> {
         Vocabulary::Free => FxHashSet::default(),
     };
     let mut words = Vec::from_iter(words);
-    words.sort_unstable();
+    words.order_by(Clone::clone);
     // The language cannot unescape, so such a name has no spelling that is safe to insert.
     words.retain(|word| !word.contains(['"', '\'', '\\']) && !word.contains(char::is_control));
     words

@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::small::{MAX_ITEMS, MAX_LITERAL_BYTES, encoded_run, is_small_text};
 use super::structure::{self, MAX_HINTED_ITEMS};
 use super::{Edit, end_of, is_elements, is_string};
+use crate::base::Sort;
 use crate::dialects::Registry;
 use crate::ir::Op;
 use crate::text::TokenKind;
@@ -49,7 +50,7 @@ pub fn bulk_data<'t>(text: &str, registry: &Registry, op_passes: &'t mut OpTest<
         scanner.take(kind, start, token);
     }
     scanner.end_run("");
-    scanner.edits.sort_by_cached_key(|(range, _)| range.start);
+    scanner.edits.order_by(|(range, _)| range.start);
     scanner.edits
 }
 

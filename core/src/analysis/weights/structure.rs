@@ -1,5 +1,6 @@
 //! Which long lists and strings are part of a program's structure, such as the cases of a switch.
 
+use crate::base::Sort;
 use crate::dialects::{Registry, Trait, Words};
 use crate::ir::Op;
 
@@ -19,7 +20,7 @@ pub fn is_trivial<'a, Items: Iterator<Item = &'a str>>(items: impl Fn() -> Items
     let first = items().next();
     let is_permutation = || {
         let mut numbers = items().map(|item| item.parse::<u32>().ok()).collect::<Option<Vec<_>>>()?;
-        numbers.sort_unstable();
+        numbers.order_by(Clone::clone);
         Some(numbers.into_iter().zip(0..).all(|(number, place)| number == place))
     };
     items().all(|item| Some(item) == first) || is_permutation() == Some(true)

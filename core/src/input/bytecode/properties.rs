@@ -6,6 +6,7 @@ use super::container::{Container, OpName, since};
 use super::entries::{Entries, Id};
 use super::spelling::{drop_needless_quotes, push_decimal, separate};
 use super::wire::{Fault, Read, byte, flagged, lookup, varint};
+use crate::base::Sort;
 use crate::dialects::{Arity, Declared, Facts, Registry, Trait, Words};
 
 const MISFIT: Fault = Fault::Malformed("the properties of an op");
@@ -34,7 +35,7 @@ impl Known {
             let mut names: Vec<_> = facts.properties()?.iter().map(name).collect();
             if file.version < since::NATIVE_SEGMENT_SIZES && names.iter().any(|(name, _)| SEGMENTS.contains(&&**name)) {
                 // Segment sizes were attributes then, which come first and in the order of their names.
-                names.sort_by_key(|(name, _)| if own.is_native(name) { "~".into() } else { Rc::clone(name) });
+                names.order_by(|(name, _)| if own.is_native(name) { "~".into() } else { Rc::clone(name) });
             }
             Some(names)
         };
@@ -135,7 +136,7 @@ impl<'a> Properties<'a> {
         if self.values.is_empty() {
             return Ok(());
         }
-        self.values.sort_by(|(a, _), (b, _)| a.cmp(b));
+        self.values.order_by(|(name, _)| name.clone());
         out.push_str(" <{");
         let start = out.len();
         for &(ref name, value) in &self.values {

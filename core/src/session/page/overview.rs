@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::{Entry, FileInfo, Functions, Target};
-use crate::base::{EntityRef, clip};
+use crate::base::{EntityRef, Sort, clip};
 use crate::dialects::{Category, Trait};
 use crate::ir::{Ir, Op, OpSet};
 use crate::session::Stage;
@@ -27,10 +27,12 @@ pub fn functions(stage: &Stage, limit: usize) -> Functions {
         .chain(ir.modules())
         .map(|op| (Reverse((changed.contains(op.id), op.own_op_count())), op.id))
         .collect();
-    all.sort_unstable();
+    all.order_by(Clone::clone);
     let listed = OpSet::of(ir, all.iter().take(limit).map(|&(_, id)| id));
+    let mut in_order = Vec::from_iter(listed.iter().map(|id| ir.op(id)));
+    in_order.order_by(|op| op.holds_symbols());
     Functions {
-        listed: listed.iter().map(|id| (function_entry(ir.op(id)), changed.contains(id))).collect(),
+        listed: in_order.iter().map(|&op| (function_entry(op), changed.contains(op.id))).collect(),
         total: all.len(),
     }
 }
@@ -61,7 +63,7 @@ pub fn counts<'a>(ir: &'a Ir, ops: impl Iterator<Item = Op<'a>>) -> Vec<(Op<'a>,
         by_kind[op.kind().index()].get_or_insert((op, 0)).1 += 1;
     }
     let mut counts: Vec<_> = by_kind.into_iter().flatten().collect();
-    counts.sort_by_key(|&(op, count)| (Reverse(count), op.name()));
+    counts.order_by(|&(op, count)| (Reverse(count), op.name()));
     counts
 }
 
@@ -98,7 +100,7 @@ pub fn census(ir: &Ir, function: Option<Op<'_>>) -> Vec<Entry> {
     }
     let total = |ops: &[(Op<'_>, usize)]| ops.iter().map(|(_, count)| count).sum::<usize>();
     let mut dialects: Vec<_> = dialects.into_iter().collect();
-    dialects.sort_by_key(|(name, ops)| (Reverse(total(ops)), *name));
+    dialects.order_by(|(name, ops)| (Reverse(total(ops)), *name));
     let within = |query: String| match function
         .map(|function| function.position())
         .filter(|_| function.is_some_and(|function| !function.is_implicit()))

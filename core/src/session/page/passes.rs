@@ -6,6 +6,7 @@ use super::overview::named_query;
 use super::{Counts, Entry, Lowering};
 use crate::analysis::diff::{Census, Counted, Row, Timeline};
 use crate::analysis::query;
+use crate::base::Sort;
 use crate::dialects::{MODULE, Trait};
 use crate::ir::OpId;
 use crate::session::{Program, Stage};
@@ -104,12 +105,12 @@ pub fn lowering(timeline: &Timeline, target: &[String], stage: &Stage) -> Loweri
         changes.into_iter().map(add).collect::<Vec<_>>()
     };
     let mut dialects: Vec<_> = changes.into_iter().map(|(name, changes)| (name, running(changes))).collect();
-    dialects.sort_by_cached_key(|(name, counts)| (counts.iter().position(|&count| count > 0), name.clone()));
+    dialects.order_by(|(name, counts)| (counts.iter().position(|&count| count > 0), name.clone()));
 
     let mut sections: Vec<(String, Vec<Entry>)> =
         ["Illegal ops that remain", "Casts left behind", "Result types"].map(|title| (title.into(), Vec::new())).into();
     let mut census = Vec::from_iter(census);
-    census.sort_by_cached_key(|(Counted::Op(name) | Counted::Type(name), _)| name.clone());
+    census.order_by(|(Counted::Op(name) | Counted::Type(name), _)| name.clone());
     for (counted, count) in census {
         let change =
             steps.get(shown).and_then(|step| step.get(&counted)).map(|change| format!("{change:+} by this pass"));

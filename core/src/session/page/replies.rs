@@ -128,7 +128,7 @@ messages! {
         pub examples: Vec<Entry>,
     }
 
-    /// In text order, each with whether it has changed.
+    /// In text order but for modules, which come last, each with whether it has changed.
     #[derive(Default)]
     pub struct Functions {
         pub listed: Vec<(Entry, bool)>,

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Direction, Target, select};
+use crate::base::Sort;
 use crate::draw::NodeKind;
 use crate::ir::{Handover, Ir, Op, Value};
 use crate::views::{Picture, Subject};
@@ -51,7 +52,7 @@ impl Walk {
 
         let scene = &map.picture.scene;
         let centre = |target| node_of(target).map(|node| scene.nodes[node].rect.centre());
-        choices.sort_by_cached_key(|&choice| {
+        choices.order_by(|&choice| {
             (centre(choice).map(|at| if scene.is_horizontal() { at.y } else { at.x }), choice.op())
         });
         choices.dedup();

@@ -8,7 +8,7 @@ use super::order::outer_ops;
 use super::{Census, Counted, Place};
 use crate::analysis::diff::fingerprint::mix;
 use crate::analysis::diff::{Diff, Snapshot};
-use crate::base::EntityRef;
+use crate::base::{EntityRef, Sort};
 use crate::dialects::MODULE;
 use crate::ir::{Op, Order, Walk};
 use crate::text::types::without_parameters;
@@ -101,7 +101,7 @@ impl Live {
                 .flat_map(tops)
                 .collect(),
         };
-        parts.sort_unstable();
+        parts.order_by(Clone::clone);
         parts.dedup();
         parts
     }

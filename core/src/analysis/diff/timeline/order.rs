@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use crate::base::Sort;
 use crate::input::Source;
 use crate::parse::Parser;
 
@@ -54,7 +55,7 @@ pub fn outer_ops(source: &Source) -> Option<String> {
 /// After a module's pass with the same counter, each function in turn goes through all its passes.
 pub fn sort_by_passes(sources: &mut [Rc<Source>], parser: &Parser) {
     let mut places = Places::default();
-    sources.sort_by_cached_key(|source| {
+    sources.order_by(|source| {
         let (folders, counters) = tree_path(source.name());
         let level = |(depth, &counter): (usize, &u64)| {
             let folder = folders.get(depth).filter(|_| depth > 0 && folders.len() == counters.len());
