@@ -44,7 +44,9 @@ impl<K: Key, T: Copy + Default> Adjacency<K, T> {
 
     /// From the list of each key in turn.
     pub fn of_lists(lists: impl Iterator<Item = impl Iterator<Item = T>>) -> Self {
-        let (mut starts, mut values) = (vec![0], Vec::new());
+        let (mut starts, mut values) =
+            (Vec::with_capacity(lists.size_hint().0 + 1), Vec::with_capacity(lists.size_hint().0));
+        starts.push(0);
         for list in lists {
             values.extend(list);
             starts.push(values.len() as u32);

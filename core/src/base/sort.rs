@@ -27,6 +27,9 @@ fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize
 
 impl<T> Sort<T> for [T] {
     fn order_by<Key: Ord>(&mut self, key: impl FnMut(&T) -> Key) {
+        if self.len() < 2 {
+            return;
+        }
         let keys = Vec::from_iter(self.iter().map(key));
         for (a, b) in swaps(keys.len(), &|a, b| keys[a].cmp(&keys[b])) {
             self.swap(a, b);

@@ -42,6 +42,12 @@ fn in_attributes(function: Op<'_>, attributes: &str) -> Option<Box<str>> {
 }
 
 fn of(function: Op<'_>) -> ArgumentNames {
+    // Most have none, which is far quicker to see than to look at each argument.
+    let body = function.children().next().map_or(function.span().end, |first| first.span().start);
+    let head = function.ir.text(Span { start: function.span().start, end: body.max(function.span().start) });
+    if !head.contains('"') && !head.contains('#') {
+        return Rc::default();
+    }
     // The generic form lists the attributes apart from the arguments.
     let apart = function.attribute("arg_attrs").map(|text| resolve_alias(function, text));
     let mut apart = list(apart.and_then(|text| text.strip_prefix('[')?.strip_suffix(']')).unwrap_or_default());

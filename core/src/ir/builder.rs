@@ -55,6 +55,7 @@ impl Builder {
             handovers: Default::default(),
             calls: Default::default(),
             symbols: Default::default(),
+            scopes: Default::default(),
             argument_names: Default::default(),
             op_counts: Default::default(),
         };

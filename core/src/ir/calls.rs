@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Ir, Op, OpId, OpSet};
+use crate::base::Sort;
 use crate::dialects::Trait;
 
 /// Only the calls whose function has its body in the file.
@@ -65,7 +66,7 @@ impl Calls {
             }
             next += 1;
         }
-        found.sort_unstable();
+        found.order_by(Clone::clone);
         found.dedup();
         found
     }

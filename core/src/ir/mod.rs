@@ -93,6 +93,7 @@ pub struct Ir {
     handovers: OnceCell<handovers::Handovers>,
     calls: OnceCell<Calls>,
     symbols: OnceCell<symbols::SymbolTables>,
+    scopes: OnceCell<Vec<OpId>>,
     argument_names: RefCell<FxHashMap<OpId, argument_names::ArgumentNames>>,
     op_counts: RefCell<FxHashMap<OpId, [usize; 2]>>,
 }

@@ -19,15 +19,20 @@ impl SymbolTables {
 }
 
 impl Ir {
+    fn scopes(&self) -> impl Iterator<Item = Op<'_>> {
+        let all = self.scopes.get_or_init(|| self.ops().filter(|op| op.is_scope()).map(|op| op.id).collect());
+        all.iter().map(|&id| self.op(id))
+    }
+
     /// The ops that are viewed one at a time: functions, and modules that hold computation of their own.
     pub fn functions(&self) -> impl Iterator<Item = Op<'_>> {
-        self.ops().filter(|op| op.is_scope() && op.has_own_computation())
+        self.scopes().filter(|op| op.has_own_computation())
     }
 
     /// The modules that hold only symbols, and several of them.
     pub fn modules(&self) -> impl Iterator<Item = Op<'_>> {
         let has_several = |op: &Op<'_>| op.children().filter(|child| !child.is_terminator()).nth(1).is_some();
-        self.ops().filter(|op| op.is_scope() && op.holds_symbols() && !op.has_own_computation()).filter(has_several)
+        self.scopes().filter(|op| op.holds_symbols() && !op.has_own_computation()).filter(has_several)
     }
 
     /// The function with the most ops, or else the first root.

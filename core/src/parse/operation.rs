@@ -12,7 +12,7 @@ use super::reader::Reader;
 use super::reading::{OpReader, ReadOp, Reading};
 use super::scopes::{EarlyUse, Scopes};
 use super::statement::{Spare, Statement};
-use crate::base::{IdRange, Span};
+use crate::base::{IdRange, Sort, Span};
 use crate::ir::{AttributeId, BlockId, Builder, Form, Ir, KindId, OpEnd, OpId, Origin, RegionId, Spelling, ValueId};
 use crate::text::operations::results;
 use crate::text::{Expected, Token, TokenKind};
@@ -250,7 +250,7 @@ impl Finished<'_> {
 impl OpenOp {
     /// Gives the arguments of its regions their types, and the operands that they start as.
     fn finish_arguments(&mut self, source: &str, mentions: &[Mention], reading: &Reading, builder: &mut Builder) {
-        self.statement.arguments.sort_unstable();
+        self.statement.arguments.order_by(Clone::clone);
         let (tokens, arguments) = (self.statement.view(source), &self.statement.arguments);
         let declared_by =
             |token| arguments.binary_search_by_key(&token, |&(own, _)| own).ok().map(|at| arguments[at].1);
@@ -265,7 +265,7 @@ impl OpenOp {
         }
 
         let mut by_place: Vec<_> = reading.operands.iter().map(|it| mentions[it.mention].span).zip(0..).collect();
-        by_place.sort_unstable();
+        by_place.order_by(Clone::clone);
         for &(token, argument) in arguments.iter().chain(&self.shared_arguments) {
             let source = initial_value(tokens, token).and_then(|source| tokens.list.get(source));
             if let Some(found) = source.and_then(|it| by_place.binary_search_by_key(&it.span, |&(span, _)| span).ok()) {

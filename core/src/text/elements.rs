@@ -142,12 +142,8 @@ impl<'a> Elements<'a> {
 /// Of more than 16 bytes, the low ones, with any high bit folded in so that the number stays non-zero.
 fn little_endian(digits: &[u8]) -> u128 {
     let nibble = |digit: u8| u128::from((digit & 0xf) + 9 * (digit >> 6 & 1)) & 0xf;
-    let low = digits[..digits.len().min(32)]
-        .as_chunks::<2>()
-        .0
-        .iter()
-        .rev()
-        .fold(0, |bits, pair| bits << 8 | nibble(pair[0]) << 4 | nibble(pair[1]));
+    let (pairs, _) = digits[..digits.len().min(32)].as_chunks::<2>();
+    let low = pairs.iter().rev().fold(0, |bits, pair| bits << 8 | nibble(pair[0]) << 4 | nibble(pair[1]));
     low | u128::from(digits.iter().skip(32).any(|&digit| digit != b'0')) << 126
 }
 

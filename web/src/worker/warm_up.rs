@@ -6,7 +6,7 @@ use mlirscope_core::session::link::Bookmark;
 use mlirscope_core::session::page::requests::Show;
 use mlirscope_core::session::page::{Action, Bulk, Request, Session};
 
-/// Enough for the loops of reading and layout to be worth optimising.
+/// Enough for the loops of reading, outlining and layout to be worth optimising.
 const OPS: usize = 5000;
 
 pub fn warm_up() {
@@ -17,7 +17,10 @@ pub fn warm_up() {
     let chain = format!("func.func @chain(%0: f32) {{\n{}}}", (1..OPS).map(op).collect::<String>());
     for text in [include_str!("../../../assets/examples/network.mlir"), &chain] {
         let bookmark = Bookmark { query: "getAllDefinitions(isConstantOp(), 1)".into(), ..Default::default() };
-        _ = Session::open(vec![File { name: String::new(), bytes: text.into() }])
-            .and_then(|mut session| Show { bookmark, action: Action::Run }.answer(&mut session, &mut Bulk::default()));
+        let Ok(mut session) = Session::open(vec![File { name: String::new(), bytes: text.into() }]) else { return };
+        // Both the overview and all ops.
+        for action in [Action::Run, Action::Switch] {
+            _ = Show { bookmark: bookmark.clone(), action }.answer(&mut session, &mut Bulk::default());
+        }
     }
 }

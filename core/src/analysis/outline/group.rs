@@ -4,14 +4,11 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use fixedbitset::FixedBitSet;
-
 use super::arrange::{Piece, pieces};
 use super::operations::MAX_LOOSE_SYMBOLS;
 use super::steps::{Steps, Unit};
-use super::{GroupId, blocks, operations};
-use crate::base::EntityRef;
-use crate::ir::{Block, Ir, Op, OpId, Region, ValueId};
+use super::{GroupId, Intake, blocks, operations};
+use crate::ir::{Block, Ir, Op, OpId, Region};
 
 /// A region with one block of no more ops than this has no groups.
 const FEW_OPS: usize = 8;
@@ -46,7 +43,7 @@ pub struct Group {
     pub(super) range: Range<u32>,
     pub(super) contents: OnceCell<super::titles::Contents>,
     parts: OnceCell<Vec<Part>>,
-    intake: OnceCell<Vec<ValueId>>,
+    intake: OnceCell<Intake>,
 }
 
 impl Group {
@@ -81,8 +78,7 @@ impl Group {
     }
 
     pub fn blocks<'a>(&self, ir: &'a Ir) -> impl Iterator<Item = Block<'a>> {
-        let steps = self.range.clone().filter(|_| self.holds_blocks());
-        steps.filter_map(|step| ir.op(self.steps.main_op(step)).block())
+        self.steps_if(self.holds_blocks()).filter_map(|step| ir.op(self.steps.main_op(step)).block())
     }
 
     pub fn op_count(&self) -> usize {
@@ -105,16 +101,17 @@ impl Group {
         members.flat_map(|&id| ir.op(id).subtree()).filter(|op| !op.is_implicit())
     }
 
-    /// The values that it takes from outside, each once. Constants that fold are not among them.
-    pub fn intake(&self, ir: &Ir) -> &[ValueId] {
+    /// Constants that fold are not among it.
+    pub fn intake(&self, ir: &Ir) -> &Intake {
         self.intake.get_or_init(|| {
-            let inputs =
-                self.range.clone().filter(|_| !self.holds_blocks()).flat_map(|step| self.steps.inputs.of(step));
-            let mut taken = Vec::from_iter(inputs.filter(|it| !self.range.contains(&it.source)).map(|it| it.value));
-            let mut seen = FixedBitSet::with_capacity(ir.value_count());
-            taken.retain(|value| !seen.put(value.index()));
-            taken
+            let inputs = self.steps_if(!self.holds_blocks()).flat_map(|step| self.steps.inputs.of(step));
+            let mut taken = inputs.filter(|input| !self.range.contains(&input.source)).map(|input| input.value);
+            Intake::new(self.first_op(ir), Some(&self.steps), &mut taken)
         })
+    }
+
+    fn steps_if(&self, is_wanted: bool) -> Range<u32> {
+        if is_wanted { self.range.clone() } else { 0..0 }
     }
 
     pub fn parts(&self, ir: &Ir) -> &[Part] {

@@ -11,6 +11,7 @@ mod copies;
 mod cuts;
 mod group;
 mod growth;
+mod intake;
 mod map;
 mod operations;
 mod periods;
@@ -26,6 +27,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 pub use group::{Group, Kind, Part};
+pub use intake::Intake;
 pub use map::GroupMap;
 pub use references::Reference;
 use rustc_hash::FxHashMap;
@@ -45,6 +47,7 @@ pub struct GroupId {
 #[derive(Default)]
 pub struct Outlines {
     regions: RefCell<FxHashMap<RegionId, Option<Rc<Group>>>>,
+    intakes: RefCell<FxHashMap<(OpId, bool), Rc<Intake>>>,
     references: RefCell<FxHashMap<OpId, Rc<[Reference]>>>,
 }
 
@@ -63,6 +66,16 @@ impl Outlines {
 
     pub fn find(&self, ir: &Ir, id: GroupId) -> Option<Rc<Group>> {
         self.around(ir.try_op(id.op)?).nth(id.level.into()).filter(|group| group.level > 0)
+    }
+
+    /// The operands of an op and, if asked for, what its regions take.
+    pub fn intake(&self, op: Op<'_>, has_captures: bool) -> Rc<Intake> {
+        let new = || {
+            let whole = op.block().and_then(|block| self.of(block.region())).filter(|whole| !whole.holds_blocks());
+            let values = op.operands().chain(has_captures.then(|| op.captures()).into_iter().flatten());
+            Rc::new(Intake::new(op, whole.as_ref().map(|whole| &*whole.steps), &mut values.map(|value| value.id)))
+        };
+        Rc::clone(self.intakes.borrow_mut().entry((op.id, has_captures)).or_insert_with(new))
     }
 
     /// Which ops of a module mention the symbols of which others.

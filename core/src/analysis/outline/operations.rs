@@ -26,8 +26,11 @@ struct Ops<'a> {
 
 /// The values from outside an op that it uses, in its regions too.
 fn uses(op: Op<'_>) -> impl Iterator<Item = Value<'_>> {
-    let nested = op.descendants().take(if op.subtree().len() > 1 && !op.is_scope() { usize::MAX } else { 0 });
-    op.operands().chain(nested.flat_map(Op::operands).filter(move |value| !value.is_defined_in(op)))
+    let mut captures = Vec::new();
+    if op.subtree().len() > 1 && !op.is_scope() {
+        captures.extend(op.descendants().flat_map(Op::operands).filter(|value| !value.is_defined_in(op)));
+    }
+    op.operands().chain(captures)
 }
 
 impl<'a> Ops<'a> {

@@ -12,7 +12,7 @@ use super::order::Layers;
 use super::rank::Ranking;
 use super::table;
 use super::tracks::{Segment, Tracks};
-use crate::base::{Adjacency, EntityRef, id};
+use crate::base::{Adjacency, EntityRef, Sort, id};
 
 /// Between two nodes of a layer, and beside a track.
 const NODE_GAP: i32 = 18;
@@ -153,7 +153,7 @@ fn line_up(level: &Level, tracks: &Tracks, layers: &Layers, ranking: &Ranking) -
     let (mut candidates, mut chosen) = (Vec::new(), Vec::<(u32, u32)>::new());
     for cells in layers.iter() {
         candidates.extend(cells.iter().flat_map(|&cell| tracks.above.of(cell)).map(|it| (importance(it), it)));
-        candidates.sort_by_key(|&(importance, _)| Reverse(importance));
+        candidates.order_by(|&(importance, _)| Reverse(importance));
         chosen.clear();
         for (_, &Segment { upper, lower, upper_at, lower_at }) in candidates.drain(..) {
             let ends = (layers.positions[upper], layers.positions[lower]);

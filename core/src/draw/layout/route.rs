@@ -8,7 +8,7 @@ use super::level::{Cell, CellId, INLET_PITCH, Level, StrandId};
 use super::order::Layers;
 use super::tracks::Tracks;
 use super::{LABEL_GAP, Layout, Size, table};
-use crate::base::Adjacency;
+use crate::base::{Adjacency, Sort};
 use crate::draw::{EdgeLabel, NodeKind, Point, Port, Rect, Tip, Wire, WireKind};
 
 /// Inside a container.
@@ -178,7 +178,10 @@ fn inlets(level: &Level, tracks: &Tracks) -> PrimaryMap<StrandId, Inlet> {
         if strands.len() < 2 {
             continue;
         }
-        strands.sort_by_key(|&strand| (level.strands[strand].edge.to.port, approach(strand)));
+        let place = |&strand: &StrandId| (level.strands[strand].edge.to.port, approach(strand));
+        if !strands.is_sorted_by_key(place) {
+            strands.order_by(place);
+        }
         let is_crossed = !strands.is_sorted_by_key(|&strand| approach(strand));
         let straight = strands
             .iter()

@@ -8,7 +8,7 @@ use cranelift_entity::PrimaryMap;
 
 use super::level::{Cell, CellId, FIRST_LAYER, Level, Strand, StrandId};
 use super::{Layout, table, turned};
-use crate::base::{Adjacency, EntityRef, IdRange};
+use crate::base::{Adjacency, EntityRef, IdRange, Sort};
 use crate::draw::{Edge, End, NodeId, NodeKind, Optional, WireKind};
 
 const MAX_TRACK_LAYERS: u32 = 80;
@@ -141,7 +141,7 @@ fn find_far_strands(layout: &Layout<'_>, level: &Level, sorted: &[StrandId]) -> 
             }
         }
     }
-    wishes.sort_unstable_by_key(|wish| (wish.span, wish.place_in_bundle, wish.strand));
+    wishes.order_by(|wish| (wish.span, wish.place_in_bundle, wish.strand));
     let mut loads = vec![0_u8; level.layer_count() as usize];
     for Wish { span, strand, shorter, layers, .. } in wishes {
         let loads = &mut loads[layers.start as usize..layers.end as usize];

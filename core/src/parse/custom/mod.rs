@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::generic::name_operands;
 use super::reading::ReadOp;
-use crate::base::{Span, StringId};
+use crate::base::{Sort, Span, StringId};
 use crate::dialects::pattern::Pattern;
 use crate::dialects::{Arity, Declared, Slot};
 use crate::ir::AttributeValue;
@@ -124,7 +124,9 @@ fn order_operands(op: &mut ReadOp<'_>, declared: &[Declared]) {
     let place = |slot: Option<Slot>| declared.iter().position(|operand| Some(operand.slot) == slot);
     let operands = &mut op.reading.operands;
     if operands.iter().all(|operand| place(operand.slot).is_some()) {
-        operands.sort_by_key(|operand| place(operand.slot));
+        if !operands.is_sorted_by_key(|operand| place(operand.slot)) {
+            operands.order_by(|operand| place(operand.slot));
+        }
         // A list may name a single operand once for each of its entries.
         let is_single = |slot| place(slot).is_some_and(|place| declared[place].arity != Arity::Many);
         operands.dedup_by(|a, b| a.slot == b.slot && is_single(a.slot) && op.input.are_same(a.mention, b.mention));

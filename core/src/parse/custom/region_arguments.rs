@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::base::Sort;
 use crate::dialects::Trait;
 use crate::parse::op_names::Enclosing;
 use crate::parse::op_tokens::OpTokens;
@@ -54,7 +55,7 @@ pub fn find_arguments(
     if found.is_empty() && !declares_its_own && statement.region_count == 1 {
         let tokens = statement.view(stream.text());
         found.extend(statement.arguments.iter().map(|&(token, _)| token).filter(|&token| tokens.is(token + 1, "=")));
-        found.sort_unstable();
+        found.order_by(Clone::clone);
     }
     found
 }

@@ -119,7 +119,7 @@ impl Session {
             [Entry::new(copy.name(ir).unwrap_or_else(|| format!("copy {number}")), detail)
                 .to(Target::Group(copy.id(ir)))]
         };
-        let values = group.intake(ir).iter().map(|&value| ir.value(value));
+        let values = group.intake(ir).all().map(|value| ir.value(value));
         let at = group.first_op(ir).position();
         let query = format!("groupOf(isOpAt({}, {}), {})", at.line, at.column, id.level);
         let count = |(op, count): (crate::ir::Op<'_>, usize)| {

@@ -3,6 +3,7 @@
 
 use super::build::{Builder, is_used_in};
 use super::control::received;
+use crate::analysis::outline::Intake;
 use crate::base::counted;
 use crate::dialects::Trait;
 use crate::draw::{NodeId, NodeKind};
@@ -65,10 +66,14 @@ impl<'a> Builder<'a> {
         self.listed_blocks.get(&value.defining_block()?.id).copied()
     }
 
-    /// Adds rows for those of some values that are listed, and returns the others.
-    pub fn list_arguments(&mut self, values: impl Iterator<Item = ValueId>) -> Vec<ValueId> {
+    /// Adds rows for the values that are listed, and returns what needs edges.
+    pub fn list_arguments(&mut self, intake: &Intake) -> Intake {
         let ir = self.function.ir;
-        let (listed, others): (Vec<_>, _) = values.partition(|&id| self.listing_container(ir.value(id)).is_some());
+        let is_listed = |&id: &ValueId| self.listing_container(ir.value(id)).is_some();
+        let drawn = intake.others.iter().filter(|&&id| !self.folding.is_folded(ir.value(id)));
+        let (mut listed, mut others): (Vec<_>, Vec<_>) = drawn.copied().partition(is_listed);
+        let like_first = if intake.arguments.first().is_some_and(is_listed) { &mut listed } else { &mut others };
+        like_first.extend(&intake.arguments);
         if listed.len() > MAX_NAMED {
             self.labels.row("", &format!("takes {}", counted(listed.len(), "", "arguments")));
         } else {
@@ -76,6 +81,6 @@ impl<'a> Builder<'a> {
                 self.labels.row("", &format!("takes {}", ir.value(id).title()));
             }
         }
-        others
+        Intake { of_steps: intake.of_steps.clone(), others, arguments: Vec::new() }
     }
 }

@@ -257,12 +257,12 @@ impl<'a> Builder<'a> {
         };
         let is_open = kind == NodeKind::OpenStep;
         let node = match self.wide_intake(op, is_open) {
-            Some(values) => {
+            Some(intake) => {
                 self.labels.start_op(op, is_open, &self.folding);
                 if op.is_terminator() {
                     self.labels.row("", &counted(op.operands().len(), "value", "values"));
                 }
-                let taken = self.list_arguments(values.into_iter());
+                let taken = self.list_arguments(&intake);
                 let node = self.add_labelled(container, kind);
                 self.bundles.wide.insert(node);
                 self.bundles.intakes.push((node, op, taken));

@@ -1,10 +1,14 @@
 //! In an overview, many values that go from one box to another are one edge with their count. Where such a box is open,
 //! the edge ends at its border, and stubs in it show where the values come from or go.
 
+use std::rc::Rc;
+
+use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::build::Builder;
-use crate::base::counted;
+use crate::analysis::outline::Intake;
+use crate::base::{EntityRef, counted};
 use crate::draw::{Edge, End, NodeId, NodeKind, NodeLabel, Optional, WireKind};
 use crate::ir::{Op, Value, ValueId};
 
@@ -26,7 +30,7 @@ struct Need<'a> {
 #[derive(Default)]
 pub struct Bundles<'a> {
     /// What each closed group and wide op takes, with an op that stands for its users.
-    pub intakes: Vec<(NodeId, Op<'a>, Vec<ValueId>)>,
+    pub intakes: Vec<(NodeId, Op<'a>, Intake)>,
     pub wide: FxHashSet<NodeId>,
     needs: Vec<Need<'a>>,
     /// For each box with outlets by need, the value at each; `None` for a bundle.
@@ -45,23 +49,26 @@ fn gathered<Key: Copy + Eq + std::hash::Hash, T>(items: impl Iterator<Item = (Ke
 }
 
 fn distinct(needs: &[&Need<'_>]) -> Vec<ValueId> {
-    let (mut values, mut seen) =
-        (Vec::from_iter(needs.iter().flat_map(|need| &need.values).copied()), FxHashSet::default());
+    let (mut values, mut seen) = (Vec::new(), FixedBitSet::new());
+    for need in needs {
+        values.extend(&need.values);
+    }
     if needs.len() > 1 {
-        values.retain(|&value| seen.insert(value));
+        seen.grow(values.iter().max().map_or(0, |last: &ValueId| last.index() + 1));
+        values.retain(|value| !seen.put(value.index()));
     }
     values
 }
 
 impl<'a> Builder<'a> {
-    /// What an op takes, each value once, if it is wide.
-    pub fn wide_intake(&self, op: Op<'a>, is_open: bool) -> Option<Vec<ValueId>> {
-        let has_captures = self.opening.is_overview && !is_open && op.subtree().len() > 1 && !op.is_scope();
-        let values = op.operands().chain(has_captures.then(|| op.captures()).into_iter().flatten());
-        let (values, mut seen) = (self.opening.is_overview.then_some(values)?, FxHashSet::default());
-        let taken = values.filter(|&value| !self.folding.is_folded(value) && seen.insert(value.id));
-        Some(Vec::from_iter(taken.map(|value| value.id)))
-            .filter(|taken| taken.len().max(op.results().len()) > MAX_NARROW)
+    /// What an op takes, if it is wide.
+    pub fn wide_intake(&self, op: Op<'a>, is_open: bool) -> Option<Rc<Intake>> {
+        let has_captures = !is_open && op.subtree().len() > 1 && !op.is_scope();
+        let may_be_wide = has_captures || op.operands().len().max(op.results().len()) > MAX_NARROW;
+        let intake =
+            (self.opening.is_overview && may_be_wide).then(|| self.opening.outlines.intake(op, has_captures))?;
+        let has_many = intake.all().filter(|&id| !self.folding.is_folded(op.ir.value(id))).nth(MAX_NARROW).is_some();
+        (has_many || op.results().len() > MAX_NARROW).then_some(intake)
     }
 
     pub fn is_bundling(&self, node: NodeId) -> bool {
@@ -88,8 +95,14 @@ impl<'a> Builder<'a> {
 
     pub fn connect_needs(&mut self) {
         let (ir, mut needs) = (self.function.ir, std::mem::take(&mut self.bundles.needs));
-        for (node, user, values) in std::mem::take(&mut self.bundles.intakes) {
-            let by_home = gathered(values.into_iter().map(|value| (self.home(ir.value(value)), value)));
+        for (node, user, intake) in std::mem::take(&mut self.bundles.intakes) {
+            let (home_of, mut rest) = (|&value: &ValueId| self.home(ir.value(value)), &intake.of_steps[..]);
+            let mut by_home = gathered(intake.others.iter().map(|value| (home_of(value), *value)));
+            while let Some(home) = rest.first().map(home_of) {
+                let (own, later) = rest.split_at(rest.partition_point(|value| home_of(value) == home).max(1));
+                by_home.push((home, own.to_vec()));
+                rest = later;
+            }
             needs.extend(by_home.into_iter().map(|(home, values)| Need { home, to: End::free(node), user, values }));
         }
         for (boxes, needs) in gathered(needs.iter().map(|need| (self.boxes_between(need), need))) {

@@ -147,7 +147,7 @@ impl<'a> Builder<'a> {
     /// Ends the label that has been started, and lets one node stand for all in a group.
     fn close(&mut self, group: &Rc<Group>, container: Option<NodeId>) -> NodeId {
         let ir = self.function.ir;
-        let taken = self.list_arguments(group.intake(ir).iter().copied());
+        let taken = self.list_arguments(group.intake(ir));
         let changes = self.changes.iter().filter(|(op, _)| group.contains(*op)).map(|&(_, change)| change);
         let kinds = [(Change::Inserted, "inserted"), (Change::Modified, "modified"), (Change::Erased, "erased")];
         let counts = kinds.map(|(kind, word)| (changes.clone().filter(|&change| change == kind).count(), word));

@@ -234,7 +234,7 @@ impl Timeline {
         let namesake =
             old.ir.ops().find(|op| op.is_scope() && op.symbol().is_some() && op.symbol() == subject.symbol());
         let are_both_modules = subject.holds_symbols() && old.subject().holds_symbols();
-        let whole = Some(old.subject()).filter(|_| are_both_modules || !Self::is_log(snapshot.ir.source()));
+        let whole = (are_both_modules || !Self::is_log(snapshot.ir.source())).then(|| old.subject());
         let baseline = match same_op.or(namesake.or(whole).map(|op| (from, op.id))) {
             Some(place) => vec![(place, Some(subject.id))],
             None => self.parts_as_of(from, &snapshot),
