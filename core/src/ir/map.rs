@@ -1,7 +1,7 @@
 //! Something for each of some ops that lie near each other. A `SecondaryMap` would start at the first op of the file,
 //! and one for each of its functions would take quadratic time.
 
-use super::{Ir, Op, OpId};
+use super::Op;
 use crate::base::EntityRef;
 
 pub struct OpMap<T> {
@@ -25,13 +25,6 @@ impl<T: Copy> OpMap<T> {
     /// With room for an op and all that is nested in it.
     pub fn empty(top: Op<'_>) -> Self {
         Self { first: top.id.index(), values: vec![None; top.subtree().len()] }
-    }
-
-    /// With room for some ops and all that is nested in them.
-    pub fn spanning(ir: &Ir, ops: &[OpId]) -> Self {
-        let first = ops.iter().min().map_or(0, |op| op.index());
-        let end = ops.iter().max().map_or(0, |&op| ir.op(op).subtree_end().index());
-        Self { first, values: vec![None; end - first] }
     }
 
     pub fn get(&self, op: Op<'_>) -> Option<T> {

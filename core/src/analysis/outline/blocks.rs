@@ -38,7 +38,9 @@ impl Blocks<'_> {
             .iter()
             .map(|block| ops(block).filter(|op| !op.is_foldable()).map(&mut sign).fold(Signs::default(), Signs::then));
         let members = Adjacency::of_lists(order.iter().map(|block| ops(block).map(|op| op.id)));
-        let (inputs, (sizes, step_of)) = (Adjacency::new(order.len(), branches), index(self.all[0].ir, &members));
+        let inputs = Adjacency::new(order.len(), branches);
+        let mut placed = self.all.iter().zip(&step_of).flat_map(|(block, &step)| block.ops().map(move |op| (op, step)));
+        let (sizes, step_of) = index(order.len(), &mut placed);
         Steps { unit: Unit::Block, signs: signs.collect(), members, inputs, sizes, step_of, body, scopes: Vec::new() }
     }
 }

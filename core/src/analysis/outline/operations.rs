@@ -131,7 +131,7 @@ impl<'a> Ops<'a> {
         });
         let ids = |step| indices.of(step).iter().map(|&index| self.all[index as usize].id);
         let members = Adjacency::of_lists(all_steps.clone().map(ids));
-        let (sizes, step_of) = index(self.all[0].ir, &members);
+        let (sizes, step_of) = index(order.len(), &mut self.all.iter().copied().zip((0..).map(step_of)));
         Steps { unit, signs: signs.collect(), members, inputs, sizes, step_of, body, scopes: Vec::new() }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::scopes::Scope;
 use super::signs::Signs;
 use crate::base::Adjacency;
-use crate::ir::{Ir, OpId, OpMap, ValueId};
+use crate::ir::{Op, OpId, ValueId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unit {
@@ -35,8 +35,7 @@ pub struct Steps {
     pub signs: Vec<Signs>,
     /// For each step and one more, how many written ops come before it.
     pub sizes: Vec<u32>,
-    /// For nested ops too.
-    pub step_of: OpMap<u32>,
+    pub step_of: StepMap,
     /// The steps that can be in groups. Constants with several users come before them, and a terminator after.
     pub body: Range<u32>,
     /// By start, outer ones first.
@@ -82,16 +81,29 @@ impl Steps {
     }
 }
 
-/// Gives [`Steps::sizes`] and [`Steps::step_of`].
-pub fn index(ir: &Ir, members: &Adjacency<u32, OpId>) -> (Vec<u32>, OpMap<u32>) {
-    let (mut sizes, mut size) = (vec![0], 0);
-    let mut step_of = OpMap::spanning(ir, members.values());
-    for step in 0..members.key_count() as u32 {
-        for op in members.of(step).iter().map(|&id| ir.op(id)) {
-            size += op.subtree().filter(|op| !op.is_implicit()).count() as u32;
-            step_of.set_subtree(op, step);
-        }
-        sizes.push(size);
+/// Finds the step that an op is in, at any depth. A table of all nested ops would grow with the square of that depth.
+pub struct StepMap {
+    /// The members of all steps in text order, each with its step.
+    members: Vec<(OpId, u32)>,
+}
+
+impl StepMap {
+    pub fn get(&self, op: Op<'_>) -> Option<u32> {
+        let &(member, step) = self.members[..self.members.partition_point(|&(member, _)| member <= op.id)].last()?;
+        (member == op.id || op.ir.op(member).contains(op)).then_some(step)
     }
-    (sizes, step_of)
+}
+
+/// Gives [`Steps::sizes`] and [`Steps::step_of`], from all members in text order with their steps.
+pub fn index<'a>(count: usize, all: &mut dyn Iterator<Item = (Op<'a>, u32)>) -> (Vec<u32>, StepMap) {
+    let (mut sizes, mut members) = (vec![0; count + 1], Vec::with_capacity(all.size_hint().0));
+    for (op, step) in all {
+        let nested = if op.subtree().len() > 1 { op.written_op_count() } else { 0 };
+        sizes[step as usize + 1] += (nested + usize::from(!op.is_implicit())) as u32;
+        members.push((op.id, step));
+    }
+    for step in 0..count {
+        sizes[step + 1] += sizes[step];
+    }
+    (sizes, StepMap { members })
 }

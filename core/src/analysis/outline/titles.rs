@@ -8,9 +8,8 @@ use crate::base::{EntityRef, clip, counted, thousands};
 use crate::dialects::{Category, Trait};
 use crate::ir::{Ir, Op};
 
-const MAX_LISTED: usize = 3;
-/// A third name is listed only if all fit in this.
-const MAX_LIST_BYTES: usize = 36;
+/// A second and a third name are listed only if all fit in this.
+const MAX_LIST_BYTES: [usize; 3] = [usize::MAX, 42, 36];
 const MAX_NAME_CHARACTERS: usize = 40;
 /// Those that say the most about a group come first.
 const RANKING: [Category; 11] = {
@@ -55,13 +54,14 @@ impl Group {
         };
         let has_effects = self.steps.unit == Unit::Op && counts.iter().flatten().any(|(op, _)| op.results().len() == 0);
         let (mut text, mut category) = (String::new(), None);
-        for index in 0..MAX_LISTED {
+        for (index, room) in MAX_LIST_BYTES.into_iter().enumerate() {
             let best = counts.iter_mut().filter(|entry| entry.is_some()).min_by_key(|entry| entry.as_ref().map(rank));
             let Some((op, count)) = best.and_then(Option::take) else { break };
             let item = format!("{}{count} {}", if index == 0 { "" } else { ", " }, op.title_name());
-            if index + 1 < MAX_LISTED || text.len() + item.len() <= MAX_LIST_BYTES {
-                text += &item;
+            if text.len() + item.len() > room {
+                break;
             }
+            text += &item;
             category.get_or_insert(op.facts().category());
         }
         Contents { text, category: category.unwrap_or_default(), has_effects }
