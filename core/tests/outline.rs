@@ -107,7 +107,7 @@ fn the_same_names_with_other_wiring_are_no_stack() {
 }
 
 #[test]
-fn a_copy_with_another_element_type_or_one_other_operand_is_odd() {
+fn a_copy_with_another_element_type_operand_or_word_is_odd() {
     let odd = |text: String| {
         let ir = from_text(&text).unwrap();
         let stack = whole(&ir).groups(&ir).find(|group| group.kind == Kind::Stack).unwrap().clone();
@@ -117,6 +117,7 @@ fn a_copy_with_another_element_type_or_one_other_operand_is_odd() {
     let line = text.lines().find(|line| line.starts_with("%l2_1_8 =")).unwrap();
     assert_eq!(odd(text.replace(line, &line.replace("f32", "f16"))), [false, false, true, false]);
     assert_eq!(odd(text.replace(line, &line.replace(", %l2_1_6", ", %l2_1_2"))), [false, false, true, false]);
+    assert_eq!(odd(text.replace(line, &line.replace(" : ", " {mode = fast} : "))), [false, false, true, false]);
     assert_eq!(odd(text.replace(line, &line.replace("4x", "7x9x"))), [false; 4]);
 }
 

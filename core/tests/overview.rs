@@ -13,7 +13,7 @@ use mlirscope_core::ir::Ir;
 use mlirscope_core::parse::from_text;
 use mlirscope_core::session::link::{Bookmark, Link};
 use mlirscope_core::session::page::requests::{Extract, Show};
-use mlirscope_core::session::page::{Action, Bulk, Request, Target};
+use mlirscope_core::session::page::{Action, Bulk, Direction, Request, Target};
 use mlirscope_core::views::{Control, Detail, Picture, Subject, View, dataflow};
 use outline_support::{Plan, plans};
 use proptest::prelude::*;
@@ -159,9 +159,9 @@ fn a_large_function_opens_as_its_overview_and_a_stack_steps_through_its_copies()
 #[test]
 fn one_press_shows_how_the_odd_copy_differs() {
     let mut page = Page::new(open(&Plan { odd: Some(7), is_hoisted: true, ..Plan::plain(30) }.text()));
-    assert!(labels(&page.session).iter().any(|label| label.contains("Copy 8 differs")));
+    assert!(labels(&page.session).iter().any(|label| label.contains("copy 8 differs")));
     let shown = page.act(Action::Press(group(&page, "30 ×"), Control::Compare)).clone();
-    assert_eq!(shown.comparison.unwrap(), "Copy 8 against copy 1: 1 extra op, 0 missing, 1 different");
+    assert_eq!(shown.comparison.unwrap(), "copy 8 against copy 1: 1 extra op, 0 missing, 1 different");
     let scene = page.session.scene().unwrap();
     assert_eq!(scene.title(&scene.nodes[shown.revealed_node.unwrap()]), "clip");
     assert_eq!(page.run("isInserted()").matches.unwrap().roots, 1);
@@ -181,6 +181,18 @@ fn a_closed_group_counts_its_changes() {
             labels(&page.session)
         );
     }
+}
+
+#[test]
+fn a_stack_opens_on_a_copy_with_a_change_and_the_arrow_keys_lead_into_it() {
+    let before = Plan { has_scopes: true, ..Plan::plain(30) };
+    let after = Plan { odd: Some(3), ..before.clone() };
+    let mut page = Page::new(open_all(&[("a.mlir", &before.text()), ("b.mlir", &after.text())]));
+    let stack = group(&page, "30 ×");
+    page.act(Action::Select(Target::Group(stack)));
+    page.act(Action::Press(stack, Control::Toggle));
+    let mut walk = || page.act(Action::Walk(Direction::Downstream)).details.clone().unwrap().title;
+    assert_eq!([walk(), walk(), walk()], ["layer3", "part0", "part1"]);
 }
 
 #[test]

@@ -43,10 +43,14 @@ scenario('a closed group counts matches, opens for the next one, and can be quer
 scenario('one click shows how the odd copy differs, and Back undoes it', async (app) => {
   const extra = `  %extra = my.clip %850 : (f32) -> f32 ${scoped(850)}\n  %851 = my.step3 %extra`;
   await app.open({ name: 'a.mlir', text: layers.text.replace('  %851 = my.step3 %850', extra) });
-  await app.clickNode('Copy 13 differs');
+  await app.clickNode('layer12 differs');
   await app.find('clip');
-  assert.match(await app.textOf('.chips'), /Copy 13 against copy 1: 1 extra op, 0 missing, 1 different/);
+  assert.match(await app.textOf('.chips'), /layer12 against layer0: 1 extra op, 0 missing, 1 different/);
   assert.match(await app.textOf('.pane tr.inserted'), /my\.clip/);
+  const other = await follow(await share(app));
+  await other.find('clip');
+  assert.match(await other.textOf('.pane tr.inserted'), /my\.clip/);
+  await other.context.close();
   await app.page.goBack();
   await app.settled();
   assert.doesNotMatch(await app.textOf('.chips'), /against/);

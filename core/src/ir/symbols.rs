@@ -31,7 +31,7 @@ impl Ir {
 
     /// The modules that hold only symbols, and several of them.
     pub fn modules(&self) -> impl Iterator<Item = Op<'_>> {
-        let has_several = |op: &Op<'_>| op.children().filter(|child| !child.is_terminator()).nth(1).is_some();
+        let has_several = |op: &Op<'_>| op.children().filter(|child| child.symbol().is_some()).nth(1).is_some();
         self.scopes().filter(|op| op.holds_symbols() && !op.has_own_computation()).filter(has_several)
     }
 
@@ -112,6 +112,11 @@ impl<'a> Op<'a> {
     pub fn holds_symbols(self) -> bool {
         let first_is_symbol = || self.children().next().is_some_and(|op| op.symbol().is_some());
         self.has(Trait::SymbolTable) || (!self.facts().is_described() && first_is_symbol())
+    }
+
+    /// Whether it is a module in which no value flows.
+    pub fn holds_only_symbols(self) -> bool {
+        self.holds_symbols() && self.children().all(|child| child.results().len() == 0)
     }
 
     /// Whether the op's regions are viewed apart from its surroundings: a module or a function.

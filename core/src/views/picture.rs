@@ -19,6 +19,7 @@ pub struct Picture {
     pub(super) outputs: FxHashMap<ValueId, Vec<NodeId>>,
     /// The nodes of closed groups, whose ops are not in `op_nodes`.
     pub(super) closed: GroupMap<NodeId>,
+    /// Without the copies that a rolled-up stack does not show.
     pub(super) group_nodes: FxHashMap<GroupId, NodeId>,
     pub is_overview: bool,
 }
@@ -159,9 +160,15 @@ impl Picture {
         ends.filter(move |&(near, _)| near == node).filter_map(|(_, far)| Subject::of(&self.scene.nodes[far]))
     }
 
-    /// What the edges of a node lead to, or else where they come from. They are followed through ports.
+    /// What the edges of a node lead to, or else where they come from. They are followed through ports, and an
+    /// open group leads into itself.
     pub fn neighbours(&self, node: NodeId, is_downstream: bool) -> Vec<Subject> {
         let nodes = &self.scene.nodes;
+        let inner = nodes.values().filter(|inner| is_downstream && inner.parent.get() == Some(node));
+        let is_whole = |subject: &Subject| !matches!(subject, Subject::Group(id) if !self.group_nodes.contains_key(id));
+        if let Some(first) = inner.filter_map(Subject::of).find(is_whole) {
+            return vec![first];
+        }
         let ends = self.scene.wires.iter().map(|it| if is_downstream { (it.from, it.to) } else { (it.to, it.from) });
         let far = |node: NodeId| ends.clone().filter(move |&(near, _)| near == node).map(|(_, far)| far);
         let (mut todo, mut found) = (Vec::from_iter(far(node)), Vec::new());

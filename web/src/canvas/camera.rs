@@ -13,7 +13,7 @@ const MIN_SHARE: f64 = 0.3;
 pub const RASTER_SCALE: f64 = 0.2;
 
 /// A graph starts at no less than this, and so does what is opened in an overview.
-const LEGIBLE_SCALE: f64 = 0.8;
+pub const LEGIBLE_SCALE: f64 = 0.8;
 
 /// Where a camera was.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -122,15 +122,19 @@ impl Camera {
         self.pan([0.0; 2]);
     }
 
+    pub fn shows_all(&self) -> bool {
+        self.area().union(self.bounds) == self.area()
+    }
+
     pub fn fit(&mut self) {
         self.scale = self.fitting_scale().min(1.0);
         self.pin(self.bounds.centre(), self.middle());
     }
 
-    /// The whole graph if it is legible so, or is an overview with captions; else its start at full size.
-    pub fn start_at(&mut self, start: Rect, is_overview: bool) {
+    /// The whole graph if that takes no less than `least_scale`; else its start at full size.
+    pub fn start_at(&mut self, start: Rect, least_scale: f64) {
         self.fit();
-        if self.scale >= if is_overview { RASTER_SCALE } else { LEGIBLE_SCALE } {
+        if self.scale >= least_scale {
             return;
         }
         self.scale = 1.0;

@@ -5,11 +5,14 @@ use mlirscope_core::draw::paint::paint;
 use mlirscope_core::draw::{MAX_CAPTION_SCALE, NodeId, NodeKind, Rect, paint_captions};
 
 use super::Board;
-use super::camera::RASTER_SCALE;
+use super::camera::{LEGIBLE_SCALE, RASTER_SCALE};
 use super::surface::Canvas;
 
 /// A frame with more nodes than this is drawn as pixels, however near it is.
 const MAX_PAINTED_NODES: usize = 2500;
+/// These start whole even if that makes them smaller than other graphs may. An overview has captions.
+const LEAST_OVERVIEW_SCALE: f64 = 0.4;
+const LEAST_MODULE_SCALE: f64 = 0.55;
 
 impl Board {
     /// Takes the canvas's size from the page, and makes the moves that have waited for it.
@@ -18,9 +21,18 @@ impl Board {
         let size = [graph.client_width(), graph.client_height()].map(|length| f64::from(length.max(1)));
         // A panel that opens must not push the selection out of sight.
         let in_sight = self.selected.filter(|_| size != self.camera.size).filter(|&id| self.is_in_sight(id));
+        let stays_whole = size != self.camera.size && (self.is_overview || self.is_module) && self.camera.shows_all();
         self.camera.size = size;
+        if stays_whole && !self.camera.shows_all() {
+            self.camera.fit();
+        }
         if let Some(start) = self.due.start.take() {
-            self.camera.start_at(start, self.is_overview);
+            let least_scale = match () {
+                () if self.is_overview => LEAST_OVERVIEW_SCALE,
+                () if self.is_module => LEAST_MODULE_SCALE,
+                () => LEGIBLE_SCALE,
+            };
+            self.camera.start_at(start, least_scale);
         }
         let (goal, opened) = (self.due.goal.take(), self.due.opened.take());
         let is_group = self.node(goal).is_some_and(|node| node.kind() == NodeKind::ClosedGroup);

@@ -39,6 +39,7 @@ struct Board {
     hovered: Option<FlowId>,
     followed: Option<FlowId>,
     is_overview: bool,
+    is_module: bool,
     /// The node that is to stay in place in the next scene.
     held: Option<NodeId>,
     /// The graph and the minimap.
@@ -79,6 +80,7 @@ impl Viewport {
             hovered: None,
             followed: None,
             is_overview: false,
+            is_module: false,
             held: None,
             elements: None,
             raster: Raster::default(),

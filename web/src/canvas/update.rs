@@ -30,6 +30,7 @@ pub struct Redraw {
     pub op_nodes: usize,
     pub boxes: usize,
     pub is_overview: bool,
+    pub is_module: bool,
     /// If a query has been run.
     pub matches: Option<usize>,
 }
@@ -45,6 +46,7 @@ impl Board {
             self.replace_scene(scene, &update);
             self.due.marks.push(("mlirscope:graph-drawn", vec![("nodes", update.op_nodes), ("boxes", update.boxes)]));
             self.is_overview = update.is_overview;
+            self.is_module = update.is_module;
         }
         if let Some(highlights) = update.highlights {
             let is_stressed = |&(id, node): &(NodeId, &Node)| {

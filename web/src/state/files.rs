@@ -159,7 +159,7 @@ impl Files {
         if stays {
             // Back leaves the panels as they are, while an address that was typed says which are open.
             if let Some(file) = self.current.file.get_untracked().filter(|_| opening.is_none()) {
-                self.screen.open_panels(link.panels, &file);
+                self.screen.open_panels(link.panels, &file, !link.bookmark.view.compared.is_empty());
             }
             // The browser has come back before another file had opened.
             if self.backend.is_opening.get_value() {
@@ -277,7 +277,7 @@ impl Files {
         let Some(file) = self.current.file.get_untracked() else { return };
         document().set_title(&format!("{} – mlirscope", file.name));
         if is_other_file {
-            self.screen.open_panels(link.panels, &file);
+            self.screen.open_panels(link.panels, &file, !link.bookmark.view.compared.is_empty());
         }
         self.address.write(is_new_entry);
     }

@@ -58,7 +58,7 @@ impl Screen {
         }
     }
 
-    pub(super) fn open_panels(self, panels: Panels, file: &FileInfo) {
+    pub(super) fn open_panels(self, panels: Panels, file: &FileInfo, compares_copies: bool) {
         let fits = |panel: &Panel| match panel {
             Panel::Passes | Panel::Lowering => file.dumps > 0,
             Panel::Problems => file.dumps > 0 || file.problem_count > 0,
@@ -66,7 +66,7 @@ impl Screen {
         };
         let side = [panels.side, first_panel(file), Some(self.panel.get_untracked())].into_iter().flatten().find(fits);
         self.panel.set(side.unwrap_or(Panel::Closed));
-        self.pane.set(panels.below.map(|pane| if file.dumps > 0 { pane } else { Pane::Source }));
+        self.pane.set(panels.below.map(|pane| if file.dumps > 0 || compares_copies { pane } else { Pane::Source }));
         self.legal.set(panels.legal);
     }
 

@@ -95,9 +95,6 @@ impl Steps {
     }
 
     pub fn press(self, group: GroupId, control: Control) {
-        if control == Control::Compare {
-            self.screen.pane.set(Some(Pane::SideBySide));
-        }
         self.act(Action::Press(group, control));
     }
 
@@ -208,6 +205,7 @@ impl Steps {
             op_nodes: shown.op_nodes,
             boxes: shown.boxes,
             is_overview: shown.is_overview,
+            is_module: shown.is_module,
             matches: is_answered.then(|| shown.matches.map_or(0, |count| count.roots)),
         });
         self.viewport.return_to(self.awaited_spot.write_value().take());
@@ -216,6 +214,13 @@ impl Steps {
         }
         if has_run || shown.query_error.is_some() {
             self.query.error.set(shown.query_error.clone());
+        }
+        if matches!(action, Action::Press(_, Control::Compare)) {
+            self.screen.pane.set(Some(Pane::SideBySide));
+        } else if shown.comparison.is_none()
+            && untrack(|| self.current.comparison().is_some() && !self.current.is_log())
+        {
+            self.screen.pane.update(|pane| *pane = pane.filter(|&pane| pane != Pane::SideBySide));
         }
         if shown.is_outdated {
             self.screen.message.set(Some(OUTDATED.into()));

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use mlirscope_core::analysis::query::Advice;
-use mlirscope_core::session::link::Pane;
 use mlirscope_core::session::page::{Action, Entry};
 use mlirscope_core::views::Focus;
 
@@ -75,11 +74,7 @@ fn FocusChip() -> impl IntoView {
 #[component]
 fn OverviewChip() -> impl IntoView {
     let (current, steps) = (expect_context::<Current>(), expect_context::<Steps>());
-    let pane = expect_context::<Screen>().pane;
-    let stop = move |_| {
-        pane.update(|pane| *pane = pane.filter(|&pane| pane != Pane::SideBySide || current.is_log()));
-        steps.edit_view(|view| view.compared.clear());
-    };
+    let stop = move |_| steps.edit_view(|view| view.compared.clear());
     view! {
         <Show when=move || current.is_overview()>
             <div>"Overview" <button on:click=move |_| steps.act(Action::Switch)>"Show all ops"</button></div>

@@ -101,7 +101,7 @@ impl Outlines {
         let mut members = OpSet::empty(ir);
         for function in ir.functions() {
             walk(self, function, true, &mut |item, _| match item {
-                Item::Group(group) if group.label(ir) == title || group.title(ir) == title => {
+                Item::Group(group) if group.is_called(ir, title) => {
                     members.extend(group.ops(ir).map(|op| op.id));
                     false
                 }

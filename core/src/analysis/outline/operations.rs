@@ -11,6 +11,8 @@ use crate::ir::{Block, Op, OpMap, Value};
 
 /// A longer chain is a computation of its own.
 const MAX_LIGHT_CHAIN: u8 = 4;
+/// A constant with no more uses than this goes with the first, and one with more is in no group.
+const MAX_OWNED_USES: usize = 3;
 /// In a module with more ops than this, those of one name are a group if there are more than a few.
 pub const MAX_LOOSE_SYMBOLS: usize = 64;
 const FEW_SYMBOLS: usize = 8;
@@ -83,16 +85,18 @@ impl<'a> Ops<'a> {
         (flow.source != OUTSIDE).then_some(flow.source as usize)
     }
 
-    /// Gives each light op to the step that uses it, if that is only one. Returns the constants that several use.
+    /// Gives each light op to the step that uses it, if that is only one. Returns the constants that many use.
     fn sink(&mut self, terminator: Option<u32>) -> Vec<bool> {
-        const SEVERAL: u32 = u32::MAX;
-        let (mut is_light, mut users) = (self.light_ops(), vec![None; self.all.len()]);
+        let (mut is_light, mut users) = (self.light_ops(), vec![None::<(u32, bool)>; self.all.len()]);
         let mut is_shared = vec![false; self.all.len()];
         for index in (0..self.all.len()).rev() {
+            // The first step that uses it, and whether others do.
             match users[index] {
-                Some(SEVERAL) => is_shared[index] = self.is_foldable[index],
-                Some(user) if self.is_foldable[index] => self.mains[index] = user,
-                Some(user) if is_light[index] && Some(user) != terminator => self.mains[index] = user,
+                Some((_, true)) if self.is_foldable[index] && self.all[index].users().nth(MAX_OWNED_USES).is_some() => {
+                    is_shared[index] = true;
+                }
+                Some((user, _)) if self.is_foldable[index] => self.mains[index] = user,
+                Some((user, false)) if is_light[index] && Some(user) != terminator => self.mains[index] = user,
                 _ => {}
             }
             let main = self.mains[index];
@@ -102,7 +106,9 @@ impl<'a> Ops<'a> {
             }
             for input in self.inputs.of(index as u32).iter().filter(|input| (input.source as usize) < index) {
                 let user = &mut users[input.source as usize];
-                *user = Some(if user.is_none_or(|other| other == main) { main } else { SEVERAL });
+                *user = Some(
+                    user.map_or((main, false), |(first, has_others)| (main.min(first), has_others || first != main)),
+                );
             }
         }
         is_shared
@@ -156,7 +162,7 @@ pub fn steps(block: Block<'_>) -> Steps {
     let mut ops = Ops::new(block);
     let count = ops.all.len() as u32;
     let terminator = ops.all.last().filter(|op| op.is_terminator()).map(|_| count - 1);
-    if block.parent().holds_symbols() && ops.all.iter().all(|op| op.results().len() == 0) {
+    if block.parent().holds_only_symbols() {
         return ops.symbols(terminator);
     }
     let is_shared = ops.sink(terminator);

@@ -5,7 +5,12 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::diff::mix;
+use crate::dialects::Trait;
 use crate::ir::{Op, Spelling, TypeKey, Value};
+use crate::text::{TokenKind, lex};
+
+/// An op with a longer text holds weights.
+const MAX_READ_BYTES: usize = 2000;
 
 #[derive(Clone, Copy, Default)]
 pub struct Signs {
@@ -13,7 +18,7 @@ pub struct Signs {
     pub name: u32,
     /// Also of its type.
     pub shape: u32,
-    /// Also of its type, but not of the sizes in that.
+    /// Also of its type and of the words in its text, such as a predicate, but of no size or other number.
     pub form: u32,
 }
 
@@ -33,6 +38,14 @@ fn without_sizes(ty: &str) -> u32 {
     words.filter(|word| !word.is_empty()).fold(0, join)
 }
 
+/// Strings, symbols and the values of constants are no words.
+fn words(op: Op<'_>) -> u32 {
+    let texts = op.own_spans().filter(|span| span.len() <= MAX_READ_BYTES && !op.has(Trait::Constant));
+    let words = texts.flat_map(|span| lex(op.ir.text(span))).filter(|&(kind, ..)| kind == TokenKind::Word);
+    let stems = words.map(|(.., word)| stem(word.trim_start_matches(|c: char| c.is_ascii_digit() || c == 'x')));
+    stems.filter(|&stem| stem != 0).fold(0, join)
+}
+
 impl Signs {
     pub fn then(self, next: Self) -> Self {
         Self { name: join(self.name, next.name), shape: join(self.shape, next.shape), form: join(self.form, next.form) }
@@ -44,7 +57,7 @@ impl Signs {
         let callee = calls.then(|| op.symbol_references().next()).flatten().map_or(0, stem);
         let name = op.subtree().map(Op::kind).fold(callee, join);
         let ty = op.results().next().and_then(Value::likely_type).unwrap_or_default();
-        Self { name, shape: join(name, ty), form: join(name, without_sizes(ty)) }
+        Self { name, shape: join(name, ty), form: op.subtree().map(words).fold(join(name, without_sizes(ty)), join) }
     }
 }
 

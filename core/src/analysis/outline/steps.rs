@@ -36,7 +36,7 @@ pub struct Steps {
     /// For each step and one more, how many written ops come before it.
     pub sizes: Vec<u32>,
     pub step_of: StepMap,
-    /// The steps that can be in groups. Constants with several users come before them, and a terminator after.
+    /// The steps that can be in groups. Constants with many users come before them, and a terminator after.
     pub body: Range<u32>,
     /// By start, outer ones first.
     pub scopes: Vec<Scope>,

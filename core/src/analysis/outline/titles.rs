@@ -40,10 +40,7 @@ fn name_range(first: &str, last: &str) -> String {
 
 impl Group {
     fn count_contents(&self, ir: &Ir) -> Contents {
-        let ops = self.range.clone().flat_map(|step| {
-            let members = self.steps.members.of(step);
-            &members[if self.holds_blocks() { 0 } else { members.len() - 1 }..]
-        });
+        let ops = self.range.clone().flat_map(|step| self.steps.members.of(step));
         let mut counts = vec![None::<(Op<'_>, u32)>; ir.op_names().len()];
         for op in ops.map(|&id| ir.op(id)) {
             counts[op.kind().index()].get_or_insert((op, 0)).1 += 1;
@@ -130,13 +127,29 @@ impl Group {
         }
     }
 
+    /// For the copy of this index in its stack: its name, or else its number.
+    pub fn copy_name(&self, ir: &Ir, index: usize) -> String {
+        self.name(ir).unwrap_or_else(|| format!("copy {}", thousands(index + 1)))
+    }
+
+    /// Whether it has this title or name. `jvp(layer2)` also goes by `layer2`.
+    pub fn is_called(&self, ir: &Ir, name: &str) -> bool {
+        self.title(ir) == name
+            || self.label(ir) == name
+            || self.name(ir).is_some_and(|own| {
+                !name.is_empty() && own.rsplit('(').next().is_some_and(|core| core.trim_end_matches(')') == name)
+            })
+    }
+
     /// Such as `3 blocks, 120 ops`; for a stack, `120 ops each`.
     pub fn extent(&self, ir: &Ir) -> String {
         let ops = counted(self.op_count(), "op", "ops");
         match self.usual_copy(ir) {
             Some(copy) => format!("{} each", copy.extent(ir)),
             None if self.holds_blocks() && self.range.len() > 1 => {
-                format!("{}, {ops}", counted(self.range.len(), "block", "blocks"))
+                let loops = self.steps.scopes_in(&self.range).len();
+                let loops = if loops > 0 { format!("{}, ", counted(loops, "loop", "loops")) } else { String::new() };
+                format!("{loops}{}, {ops}", counted(self.range.len(), "block", "blocks"))
             }
             None => ops,
         }

@@ -228,6 +228,10 @@ impl Session {
             changes.extend(diff.origin(id).map(|old| Entry::new("was", brief_text(old.op(), 600))));
             details.sections.insert(0, (changed.into(), changes));
         }
+        details.sections.extend(named([(
+            "Inside",
+            details.op.map(|id| self.groups_around(self.stage.ir().op(id))).unwrap_or_default(),
+        )]));
         if let Some(timeline) = self.timeline() {
             let event = |event: crate::analysis::diff::Event| {
                 let change = match event.change {

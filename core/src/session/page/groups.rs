@@ -7,8 +7,8 @@ use super::value_links::type_of;
 use super::{Details, Entry, Session, Target, overview};
 use crate::analysis::diff::Change;
 use crate::analysis::outline::{Group, GroupId, Kind};
-use crate::base::{counted, thousands};
-use crate::ir::Ir;
+use crate::base::counted;
+use crate::ir::{Ir, Op};
 use crate::views::{Control, GroupKey, Opening, View};
 
 /// When a copy is compared, the groups around this many of its changes are opened.
@@ -41,6 +41,19 @@ impl Session {
         let stack = [group, outer].into_iter().find(|group| group.kind == Kind::Stack);
         let Some(stack) = stack.filter(|&stack| control != Control::Toggle || !Rc::ptr_eq(stack, group)) else {
             opening.set_open(view, group, opening.is_open(view, group) != (control == Control::Toggle));
+            // A stack opens on a copy with a match or a change, unless the user has been at another.
+            let is_marked = |op: Op<'_>| {
+                self.answer().is_some_and(|answer| answer.roots.contains(op.id))
+                    || self.stage.diff.as_ref().is_some_and(|diff| diff.change(op.id) != Change::Unchanged)
+            };
+            let has_marks = self.search.is_some() || self.stage.diff.is_some();
+            if has_marks
+                && group.kind == Kind::Stack
+                && opening.is_open(view, group)
+                && opening.shown_copy(view, group) == 0
+            {
+                opening.show_copy(view, group, group.groups(ir).find(|copy| copy.ops(ir).any(is_marked))?);
+            }
             return None;
         };
         let (copies, shown) = (Vec::from_iter(stack.groups(ir)), opening.shown_copy(view, stack));
@@ -101,28 +114,43 @@ impl Session {
     pub(super) fn comparison(&self) -> Option<String> {
         let (ir, id, diff) = (self.stage.ir(), self.stage.compared_copy()?, self.stage.diff.as_ref()?);
         let stack = self.stage.outlines.find(ir, GroupId { level: id.level - 1, ..id })?;
-        let number =
-            |is_it: &dyn Fn(&Group) -> bool| stack.groups(ir).position(|copy| is_it(copy)).map(|it| thousands(it + 1));
-        let (own, usual) = (number(&|copy| copy.id(ir) == id)?, number(&|copy| !copy.is_odd)?);
+        let name = |is_it: &dyn Fn(&Group) -> bool| {
+            stack.groups(ir).zip(0..).find(|(copy, _)| is_it(copy)).map(|(copy, index)| copy.copy_name(ir, index))
+        };
+        let (own, usual) = (name(&|copy| copy.id(ir) == id)?, name(&|copy| !copy.is_odd)?);
         let [more, other] = [Change::Inserted, Change::Modified].map(|change| diff.ops(change).count());
         let (more, fewer) = (counted(more, "extra op", "extra ops"), diff.erased.len());
-        Some(format!("Copy {own} against copy {usual}: {more}, {fewer} missing, {other} different"))
+        Some(format!("{own} against {usual}: {more}, {fewer} missing, {other} different"))
+    }
+
+    /// In an overview, the groups around an op, outermost first.
+    pub(super) fn groups_around(&self, op: Op<'_>) -> Vec<Entry> {
+        let (ir, mut entries) = (op.ir, Vec::new());
+        let function = self.picture.as_ref().filter(|(_, picture)| picture.is_overview).and(self.function());
+        for op in op.ancestors_and_self().take_while(|&op| function.is_some_and(|function| function.contains(op))) {
+            for [outer, group] in Vec::from_iter(self.stage.outlines.around(op)).array_windows().rev() {
+                let index = outer.groups(ir).position(|it| Rc::ptr_eq(it, group)).filter(|_| outer.kind == Kind::Stack);
+                let title = index.map_or_else(|| group.title(ir), |index| group.copy_name(ir, index));
+                entries.push(Entry::new(title, "").to(Target::Group(group.id(ir))));
+            }
+        }
+        entries.reverse();
+        entries
     }
 
     pub(super) fn group_details(&self, id: GroupId, lister: Lister<'_>) -> Option<Details> {
         let (ir, (view, _)) = (self.stage.ir(), self.picture.as_ref()?);
         let (group, opening) =
             (self.stage.outlines.find(ir, id)?, Opening::new(&self.stage.outlines, self.function()?, view));
-        let copies = group.usual_copy(ir).into_iter().flat_map(|_| group.groups(ir).zip(1..));
-        let copy = |(copy, number): (&Rc<Group>, usize)| {
+        let copies = group.usual_copy(ir).into_iter().flat_map(|_| group.groups(ir).zip(0..));
+        let copy = |(copy, index): (&Rc<Group>, usize)| {
             let detail = format!("{}{}", copy.extent(ir), if copy.is_odd { ", differs" } else { "" });
-            [Entry::new(copy.name(ir).unwrap_or_else(|| format!("copy {number}")), detail)
-                .to(Target::Group(copy.id(ir)))]
+            [Entry::new(copy.copy_name(ir, index), detail).to(Target::Group(copy.id(ir)))]
         };
         let values = group.intake(ir).all().map(|value| ir.value(value));
         let at = group.first_op(ir).position();
         let query = format!("groupOf(isOpAt({}, {}), {})", at.line, at.column, id.level);
-        let count = |(op, count): (crate::ir::Op<'_>, usize)| {
+        let count = |(op, count): (Op<'_>, usize)| {
             let query = format!("allOf({query}, {})", overview::named_query(op.name()));
             [Entry { count, query, ..Entry::new(op.name(), "") }]
         };

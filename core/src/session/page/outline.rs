@@ -64,9 +64,9 @@ fn group_entries(stage: &Stage, function: Op<'_>, filter: &str) -> Vec<Entry> {
             Item::Group(group) => {
                 entries.push(of_group(group, group.title(ir), "").at_depth(depth));
                 let odd =
-                    group.usual_copy(ir).into_iter().flat_map(|_| group.groups(ir).zip(1..)).filter(|it| it.0.is_odd);
-                let name = |copy: &Group, number: usize| copy.name(ir).unwrap_or_else(|| format!("copy {number}"));
-                let odd = odd.map(|(copy, number)| of_group(copy, name(copy, number), "differs").at_depth(depth + 1));
+                    group.usual_copy(ir).into_iter().flat_map(|_| group.groups(ir).zip(0..)).filter(|it| it.0.is_odd);
+                let odd =
+                    odd.map(|(copy, index)| of_group(copy, copy.copy_name(ir, index), "differs").at_depth(depth + 1));
                 entries.extend(odd.filter(|_| filter.is_empty()));
             }
         }

@@ -16,7 +16,8 @@ use crate::views::symbol_path;
 const FIRST_FUNCTIONS: usize = 400;
 
 pub fn function_entry(op: Op<'_>) -> Entry {
-    Entry { count: op.own_op_count(), ..Entry::new(clip(&symbol_path(op), 120), op.name()).to(Target::Function(op.id)) }
+    let count = if op.holds_symbols() { op.written_op_count() } else { op.own_op_count() };
+    Entry { count, ..Entry::new(clip(&symbol_path(op), 120), op.name()).to(Target::Function(op.id)) }
 }
 
 /// The `limit` that have changed or else are largest.

@@ -79,6 +79,7 @@ messages! {
         pub op_nodes: usize,
         pub boxes: usize,
         pub is_overview: bool,
+        pub is_module: bool,
         /// In words, if the diff is that of an odd copy.
         pub comparison: Option<String>,
         pub matches: Option<MatchCount>,

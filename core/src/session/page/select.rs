@@ -84,6 +84,13 @@ pub fn op_for(ir: &Ir, target: Target) -> Option<Op<'_>> {
     Some(value.defining_op().or_else(|| value.defining_block()?.ops().next()).unwrap_or(value.context()))
 }
 
+/// What a double-click on a function or module leads to. A mere wrapper, such as an executable, is passed through.
+fn entered(op: Op<'_>) -> Op<'_> {
+    let is_wrapper = op.holds_symbols() && op.ir.modules().all(|module| module != op);
+    let inner = op.ir.functions().filter(|&function| is_wrapper && (function == op || op.contains(function)));
+    inner.max_by_key(|function| function.own_op_count()).unwrap_or(op)
+}
+
 /// The function in which a goal is to be shown.
 fn function_for<'a>(goal: Target, action: Action, view: &View, shown: Op<'a>) -> Option<Op<'a>> {
     let op = op_for(shown.ir, goal)?;
@@ -164,7 +171,7 @@ impl Session {
             }
             Action::Follow(id) => {
                 let referred = ir.try_op(id).and_then(|op| {
-                    op.symbol_references().find_map(|name| op.resolve(name)).or(Some(op).filter(|op| op.is_scope()))
+                    op.symbol_references().find_map(|name| op.resolve(name)).or(op.is_scope().then(|| entered(op)))
                 });
                 moving_to(referred.map(|op| if op.is_scope() { Target::Function(op.id) } else { Target::Op(op.id) }))
             }

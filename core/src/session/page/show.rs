@@ -68,6 +68,7 @@ impl Session {
             op_nodes: if bulk.has_scene { picture.op_node_count() } else { 0 },
             boxes: if bulk.has_scene { picture.box_count() } else { 0 },
             is_overview: picture.is_overview,
+            is_module: function.holds_only_symbols(),
             comparison: self.comparison(),
             matches: self.search.as_ref().map(|search| MatchCount {
                 roots: search.order.len(),

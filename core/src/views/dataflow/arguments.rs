@@ -15,6 +15,7 @@ const MAX_BOXED_IN_FUNCTION: usize = 2;
 const MAX_BOXED_IN_REGION: usize = super::bundles::MAX_NARROW;
 /// More than this are counted.
 const MAX_NAMED: usize = 3;
+const MAX_BYTES_IN_ROW: usize = 32;
 
 impl<'a> Builder<'a> {
     pub fn add_arguments(&mut self, block: Block<'a>, container: Option<NodeId>) {
@@ -77,8 +78,10 @@ impl<'a> Builder<'a> {
         if listed.len() > MAX_NAMED {
             self.labels.row("", &format!("takes {}", counted(listed.len(), "", "arguments")));
         } else {
-            for id in listed {
-                self.labels.row("", &format!("takes {}", ir.value(id).title()));
+            let names = Vec::from_iter(listed.into_iter().map(|id| ir.value(id).title()));
+            let fit_together = names.iter().map(|name| name.len() + 2).sum::<usize>() <= MAX_BYTES_IN_ROW;
+            for names in names.chunks(if fit_together { MAX_NAMED } else { 1 }) {
+                self.labels.row("", &format!("takes {}", names.join(", ")));
             }
         }
         Intake { of_steps: intake.of_steps.clone(), others, arguments: Vec::new() }

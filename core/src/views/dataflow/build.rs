@@ -83,10 +83,6 @@ pub fn is_used_in(value: Value<'_>, block: Block<'_>) -> bool {
     value.users().any(|user| user.ancestors_and_self().any(|op| op.block() == Some(block)))
 }
 
-fn holds_only_symbols(op: Op<'_>) -> bool {
-    op.holds_symbols() && op.children().all(|child| child.results().len() == 0)
-}
-
 impl<'a> Builder<'a> {
     pub fn new(
         outlines: &'a Outlines,
@@ -105,7 +101,7 @@ impl<'a> Builder<'a> {
         let opening = Opening::new(outlines, function, view);
         let expected = if opening.is_overview { 0 } else { shown.map_or(function.own_op_count(), OpSet::len) * 5 / 4 };
         let mut graph = Graph::with_capacity(expected);
-        graph.max_breadth = (opening.is_overview || holds_only_symbols(function)).then_some(MAX_BREADTH);
+        graph.max_breadth = (opening.is_overview || function.holds_only_symbols()).then_some(MAX_BREADTH);
         let (inputs, placed, outputs, block_nodes, supplies, exits, joined, sent_away) = Default::default();
         let (bundles, closed, group_nodes, closed_branches, listed_blocks, link_ports) = Default::default();
         Self {

@@ -90,7 +90,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn is_shared_outlet(&self, end: End) -> bool {
-        end == End::numbered(end.node, MAX_OUTLETS) && self.is_bundling(end.node)
+        end == End::numbered(end.node, MAX_OUTLETS) && self.bundles.outlets.contains_key(&end.node)
     }
 
     pub fn connect_needs(&mut self) {

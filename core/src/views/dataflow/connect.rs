@@ -1,5 +1,7 @@
 //! Makes the edges of a view, with ports where they cross a container's border.
 
+use rustc_hash::FxHashSet;
+
 use super::build::{Builder, Output};
 use crate::draw::{Edge, End, FlowId, NodeId, NodeKind, NodeLabel, Optional, WireKind};
 use crate::ir::{Op, Value};
@@ -27,12 +29,26 @@ impl<'a> Builder<'a> {
                 self.connect_branches(op);
                 self.connect_handovers(op, node);
             }
+            if self.opening.is_overview && op.is_foldable() {
+                self.feed_closed_users(op);
+            }
             if self.is_focused() {
                 self.add_hidden_users(op, node);
             }
         }
         for Output { node, value, op } in self.outputs.clone() {
             self.feed(value, End::free(node), op);
+        }
+    }
+
+    /// What a closed group takes leaves out constants, as they are seldom drawn.
+    fn feed_closed_users(&mut self, constant: Op<'a>) {
+        let mut fed = FxHashSet::default();
+        for (value, user) in constant.results().flat_map(|value| value.users().map(move |user| (value, user))) {
+            let is_in_same_block = user.ancestors_and_self().any(|op| op.block() == constant.block());
+            if let Some(node) = self.closed.get(user).filter(|&node| is_in_same_block && fed.insert(node)) {
+                self.note_need(value, End::free(node), user);
+            }
         }
     }
 

@@ -81,7 +81,7 @@ impl<'a> Builder<'a> {
         );
         self.graph.nodes[node].set_hue(hue(category));
         self.graph.nodes[node].sheets_behind = if is_open { 0 } else { (copies - 1).min(2) as u16 };
-        self.group_nodes.insert(id, node);
+        self.group_nodes.extend((!matches!(role, Role::Others(..))).then_some((id, node)));
         node
     }
 
@@ -104,7 +104,7 @@ impl<'a> Builder<'a> {
         let name = group.name(ir).filter(|_| !matches!(role, Role::Others(..)));
         let title = match *role {
             Role::Others(count, word, _) => counted(count, &format!("{word} copy"), &format!("{word} copies")),
-            Role::Copy(index, _) if name.is_none() => format!("copy {}", thousands(index + 1)),
+            Role::Copy(index, _) => group.copy_name(ir, index),
             _ => group.title(ir),
         };
         self.labels.start(&title);
@@ -125,11 +125,11 @@ impl<'a> Builder<'a> {
         if is_open && group.kind == Kind::Stack {
             self.add_stepper(group);
         }
-        let mut odd = group.usual_copy(ir).into_iter().flat_map(|_| group.groups(ir).zip(1..)).filter(|it| it.0.is_odd);
+        let mut odd = group.usual_copy(ir).into_iter().flat_map(|_| group.groups(ir).zip(0..)).filter(|it| it.0.is_odd);
         let difference = match (odd.next(), odd.count()) {
-            (Some((_, number)), 0) => format!("Copy {} differs", thousands(number)),
+            (Some((copy, index)), 0) => format!("{} differs", copy.copy_name(ir, index)),
             (Some(_), more) => format!("{} copies differ", thousands(more + 1)),
-            _ if group.is_odd => "Differs from the others".into(),
+            _ if group.is_odd => "differs from the others".into(),
             _ => return,
         };
         self.labels.buttons(&[(Control::Compare, &difference)]);

@@ -112,7 +112,7 @@ impl<'a> Labels<'a> {
         self.kept_rows += 1;
         self.text.push('\n');
         for &(control, text) in buttons {
-            Cell::write(&mut self.text, Some(control as u8), text);
+            Cell::write(&mut self.text, Some(control as u8), &tidy(text, MAX_TITLE_CHARACTERS));
         }
     }
 

@@ -5,7 +5,7 @@ use super::control::branch_labels;
 use crate::analysis::outline::Kind;
 use crate::base::thousands;
 use crate::draw::{Edge, End, NodeId, NodeKind, NodeLabel, Optional, TextId, WireKind};
-use crate::ir::{Block, Op};
+use crate::ir::{Block, Op, ValueId};
 
 impl<'a> Builder<'a> {
     pub fn add_plain_edge(&mut self, from: End, to: End, kind: WireKind) {
@@ -89,14 +89,10 @@ impl<'a> Builder<'a> {
                 continue;
             };
             for target in Vec::from_iter(op.successors().filter_map(|block| self.node_of_block(block))) {
-                self.link_once(from, target, None, WireKind::Branch);
+                if from != target && self.joined.insert((End::free(from), target)) {
+                    self.link(End::numbered(from, 0), target, None, WireKind::Branch);
+                }
             }
-        }
-    }
-
-    fn link_once(&mut self, from: NodeId, to: NodeId, label: Option<TextId>, kind: WireKind) {
-        if from != to && self.joined.insert((End::free(from), to)) {
-            self.link(End::numbered(from, 0), to, label, kind);
         }
     }
 
@@ -107,14 +103,11 @@ impl<'a> Builder<'a> {
                 continue;
             };
             let is_plain = reference.count > 1 && [from, to].iter().all(|&node| self.graph.kind(node).is_step());
-            match is_plain.then(|| self.graph.texts.add_line(&format!("{} ×", thousands(reference.count)))) {
-                // A port has one label.
-                label @ Some(_) => {
-                    let outlet = self.outlet_by_need(from, None);
-                    self.bundles.wide.insert(from);
-                    self.link(outlet, to, label.filter(|_| !self.is_shared_outlet(outlet)), WireKind::Data);
-                }
-                None => self.link_once(from, to, None, WireKind::Data),
+            let label = is_plain.then(|| self.graph.texts.add_line(&format!("{} ×", thousands(reference.count))));
+            if from != to && self.joined.insert((End::free(from), to)) {
+                // A port has one label, so each count needs its own. The edges with none share one.
+                let outlet = self.outlet_by_need(from, label.is_none().then(ValueId::default));
+                self.link(outlet, to, label.filter(|_| !self.is_shared_outlet(outlet)), WireKind::Data);
             }
         }
     }
