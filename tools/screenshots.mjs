@@ -16,6 +16,7 @@ const PICTURES = {
     await app.press('p');
     await app.toggleNode('26 × jvp(layer0…25)');
     await app.press('f');
+    await app.evaluate(() => document.activeElement.blur());
   }],
   query: ['light', async (app) => {
     await app.example('network.mlir');
@@ -44,7 +45,7 @@ const PICTURES = {
 const { url, server } = await serve(path.join(ROOT, 'dist'));
 const browser = await launch();
 for (const [name, [colorScheme, prepare]] of Object.entries(PICTURES)) {
-  const app = await App.visit(browser, url, { colorScheme, viewport: { width: 1280, height: 800 } });
+  const app = await App.visit(browser, url, { colorScheme, viewport: { width: 1280, height: name === 'overview' ? 1100 : 800 } });
   await prepare(app);
   await app.page.screenshot({ path: path.join(ROOT, 'docs/images', `${name}.png`) });
 }

@@ -10,6 +10,8 @@ use crate::base::Sort;
 
 /// A long stretch is cut until no part has more than this share of all steps, or else twice the limit of pieces.
 const STRETCH_SHARE: usize = 12;
+/// More ops than this beside a stack would bury it.
+const MAX_BESIDE_STACK: usize = 24;
 /// So few pieces are not worth a box around them.
 const MAX_LOOSE: usize = 2;
 /// A value that goes further than this does not count where a stretch is cut.
@@ -111,6 +113,8 @@ impl Cutter<'_> {
 /// About `limit` at most. The largest stacks, scopes and steps stay in sight, and what lies between them is gathered.
 pub fn pieces(steps: &Steps, range: &Range<u32>, limit: usize) -> Vec<Piece> {
     let units = units(steps, range, limit);
+    let has_stack = steps.unit == Unit::Op && units.iter().any(|unit| matches!(unit, Piece::Stack(_)));
+    let limit = if has_stack { limit.min(MAX_BESIDE_STACK) } else { limit };
     if units.len() <= limit {
         return units;
     }
