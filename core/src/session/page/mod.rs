@@ -19,6 +19,7 @@ pub mod requests;
 mod select;
 mod sharing;
 mod show;
+mod uncover;
 mod value_links;
 mod walk;
 

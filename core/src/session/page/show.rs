@@ -3,15 +3,12 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use super::{
-    Action, Bulk, FileInfo, MatchCount, Search, Session, Shown, Target, callers, carry, groups, overview, select,
-};
+use super::{Action, Bulk, FileInfo, MatchCount, Search, Session, Shown, Target, callers, carry, overview, select};
 use crate::analysis::diff::Timeline;
 use crate::analysis::query::{self, QueryError};
-use crate::draw::NodeKind;
 use crate::ir::Op;
 use crate::session::link::Bookmark;
-use crate::views::{Detail, Focus, GroupKey, Opening, View, find_op, function_key, op_key};
+use crate::views::{Detail, Focus, GroupKey, View, find_op, function_key, op_key};
 
 impl Session {
     pub(super) fn show(&mut self, mut bookmark: Bookmark, action: Action, bulk: &mut Bulk) -> Result<Shown, String> {
@@ -94,30 +91,6 @@ impl Session {
         })
     }
 
-    /// For a link that does not say whether it shows an overview. What it has selected stays in sight.
-    fn settle(&self, view: &mut View, goal: Option<Target>) {
-        let (ir, outlines) = (self.stage.ir(), &self.stage.outlines);
-        let function = view.find_function(ir);
-        view.settle_by_scopes(outlines, function);
-        let opening = Opening::new(outlines, function, view);
-        if let Some(op) =
-            goal.and(self.selection).and_then(|goal| select::op_for(ir, goal)).filter(|_| opening.is_overview)
-        {
-            opening.open_around(view, op);
-        }
-    }
-
-    /// An overview stays as it is when it is switched to, and when a query has several matches, which its groups count.
-    fn opens_groups_for(&self, action: Action, bookmark: &Bookmark) -> bool {
-        let has_several = self.search.as_ref().is_some_and(|search| search.order.len() > 1);
-        let is_survey = match action {
-            Action::Run => has_several,
-            Action::Restore | Action::Focus(_) => has_several && bookmark.selection.is_empty(),
-            _ => action == Action::Switch,
-        };
-        !is_survey || self.picture.as_ref().is_none_or(|(_, picture)| !picture.is_overview)
-    }
-
     pub(super) fn drop_empty_focus(&self, view: &mut View) {
         let is_empty = match view.focus {
             Focus::Everything => false,
@@ -196,7 +169,7 @@ impl Session {
     }
 
     /// Returns whether there is a new scene.
-    fn lay_out(&mut self, view: &mut View, is_stale: bool) -> bool {
+    pub(super) fn lay_out(&mut self, view: &mut View, is_stale: bool) -> bool {
         let ir = self.stage.ir();
         let function = view.find_function(ir);
         view.function = function_key(function);
@@ -222,49 +195,5 @@ impl Session {
         self.picture = None;
         self.picture = Some((view.clone(), self.stage.picture(function, view, self.answer())));
         true
-    }
-
-    /// Opens whatever hides a goal. Returns whether there is a new scene.
-    fn uncover(&mut self, goal: Target, view: &mut View) -> bool {
-        let snapshot = Rc::clone(&self.stage.snapshot);
-        let ir = &snapshot.ir;
-        let Some(op) = select::op_for(ir, goal) else { return false };
-        if view.focus == Focus::Everything {
-            let opening = Opening::new(&self.stage.outlines, view.find_function(ir), view);
-            let Some((_, picture)) = &self.picture else { return false };
-            let is_in_sight = |node| picture.scene.nodes[node].kind() == NodeKind::Input;
-            // What is folded or listed shows in a user.
-            let user = |op: &Op<'_>| op.users().next().filter(|_| op.is_foldable()).map(|user| user.id);
-            let shown = match goal {
-                Target::Value(id) if picture.is_overview && ir.value(id).defining_op().is_none() => {
-                    ir.value(id).users().next().unwrap_or(op)
-                }
-                _ => op,
-            };
-            let shown = std::iter::successors(Some(shown), |op| user(op).map(|id| ir.op(id))).last().unwrap_or(op);
-            match goal {
-                Target::Group(id) => _ = groups::uncover(&opening, ir, id, view),
-                _ if select::node(picture, ir, goal).is_some_and(is_in_sight) => {}
-                _ if picture.hider(op).is_some() => opening.open_around(view, shown),
-                _ if picture.is_overview && picture.hider(shown).is_some() => opening.open_around(view, shown),
-                _ => {}
-            }
-            return self.lay_out(view, false);
-        }
-        let (mut has_scene, mut opened) = (false, Vec::new());
-        while let Some((_, picture)) = &self.picture {
-            let is_left_out = picture.nodes_of(op).next().is_none() && !op.is_scope();
-            match picture.hider(op).map(String::from) {
-                Some(key) if opened.contains(&key) => break,
-                Some(key) => {
-                    view.toggle(&key);
-                    opened.push(key);
-                }
-                None if is_left_out && !has_scene => view.around.push(op_key(op)),
-                None => break,
-            }
-            has_scene |= self.lay_out(view, false);
-        }
-        has_scene
     }
 }
