@@ -51,6 +51,8 @@ scenario('one click shows how the odd copy differs, and Back undoes it', async (
   await other.find('clip');
   assert.match(await other.textOf('.pane tr.inserted'), /my\.clip/);
   await other.context.close();
+  // Making the link was a step of its own.
+  await app.page.goBack();
   await app.page.goBack();
   await app.settled();
   assert.doesNotMatch(await app.textOf('.chips'), /against/);

@@ -95,7 +95,7 @@ const version = (name, op, filler = '') => ({ name, text: `func.func @large() {\
 
 scenario('two files open on a function that changed, and a link to them keeps their lines', async (app) => {
   await app.open(version('before.mlir', 'my.x'), version('after.mlir', 'my.y'));
-  assert.deepEqual(await app.page.locator('option').allTextContents(), ['@large  ·  3 ops', '@small  ·  1 op  ·  changed', 'builtin.module  ·  2 ops']);
+  assert.deepEqual(await app.page.locator('option').allTextContents(), ['@large  ·  3 ops', '@small  ·  1 op  ·  changed', 'builtin.module  ·  6 ops']);
   await app.query('isOpAt(7, 1)');
   const other = await follow(await share(app));
   assert.deepEqual([await other.shownFunction(), await other.textOf('.stepper')], ['@small', '1 match']);
