@@ -60,7 +60,8 @@ for (const [name, engine] of Object.entries(ENGINES)) {
     await shows('.stepper', /^1 match/);
     const colours = `const { width, height } = arguments[0];
       return new Set(new Uint32Array(arguments[0].getContext('2d').getImageData(0, 0, width, height).data.buffer)).size`;
-    assert.ok(await driver.executeScript(colours, await find(By.css('canvas.graph'))) > 20);
+    // The count can be there a frame before the graph is.
+    await driver.wait(async () => await driver.executeScript(colours, await find(By.css('canvas.graph'))) > 20, 20_000, 'the canvas stays blank');
     await click('Next match');
     await shows('.inspector h2', /scf.if/);
     await driver.actions().sendKeys(Key.ARROW_DOWN).perform();
