@@ -16,6 +16,9 @@ pub struct Arguments {
     pub task: Option<Task>,
     #[command(flatten)]
     pub query: QueryArguments,
+    /// Read with these rules for a dialect, before any mlirscope.rules beside or above the input; may be repeated
+    #[arg(long, global = true, value_name = "FILE")]
+    pub rules: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -88,6 +91,20 @@ pub struct OutlineArguments {
     pub json: bool,
 }
 
+#[derive(Args)]
+pub struct CensusArguments {
+    pub file: PathBuf,
+    /// List only the ops that have no rule, or a result whose type is not exact
+    #[arg(long)]
+    pub unknown: bool,
+    /// Take this dump of a pass log, counted from 1
+    #[arg(long, value_name = "N")]
+    pub dump: Option<usize>,
+    /// Print one line of JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
 #[derive(Subcommand)]
 pub enum Task {
     /// Open a file in the browser, from a server on this machine
@@ -143,6 +160,14 @@ pub enum Task {
         #[arg(required = true)]
         files: Vec<PathBuf>,
     },
+    /// Count the ops of a file by name, and show which have no rule or a type that is not exact
+    Census(CensusArguments),
+    /// Print the rules for a dialect, from its TableGen records
+    Rules {
+        /// The output of `llvm-tblgen --dump-json` for the dialect's ops, or a _*_ops_gen.py of its Python bindings
+        #[arg(required = true, value_name = "RECORDS")]
+        records: Vec<PathBuf>,
+    },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -172,4 +197,16 @@ pub fn with_usual_dashes(arguments: impl Iterator<Item = OsString>) -> Vec<OsStr
         }
     };
     arguments.filter_map(respell).collect()
+}
+
+/// Any option before a subcommand would make a file's name of it, so `--rules` is moved behind it.
+pub fn with_subcommand_first(mut words: Vec<OsString>) -> Vec<OsString> {
+    let mut next = 1;
+    while let Some(option) = words.get(next).and_then(|word| word.to_str()?.strip_prefix("--rules")) {
+        next += if option.is_empty() { 2 } else { 1 };
+    }
+    if words.get(next).and_then(|word| word.to_str()).is_some_and(Task::has_subcommand) {
+        words[1..=next].rotate_right(1);
+    }
+    words
 }

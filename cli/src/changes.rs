@@ -13,10 +13,11 @@ use mlirscope_core::session::Stage;
 use serde_json::json;
 
 use crate::report::{Place, printable, write_json_line};
+use crate::rule_files::RuleFiles;
 use crate::{files, warnings};
 
-pub fn passes(paths: &[PathBuf], json: bool) -> Result<ExitCode> {
-    let mut program = files::open_all(paths)?;
+pub fn passes(paths: &[PathBuf], json: bool, rules: &RuleFiles) -> Result<ExitCode> {
+    let mut program = files::open_all(paths, rules)?;
     program.check_files()?;
     let out = &mut BufWriter::new(io::stdout().lock());
     if !json {
@@ -50,8 +51,9 @@ fn write_row(out: &mut impl Write, number: usize, row: &Row) -> io::Result<()> {
     }
 }
 
-pub fn diff(old: &Path, new: &Path, json: bool) -> Result<ExitCode> {
-    let whole = |path: &Path| anyhow::Ok(warnings::problems(files::open(path)?.whole()?));
+pub fn diff(old: &Path, new: &Path, json: bool, rules: &RuleFiles) -> Result<ExitCode> {
+    let parser = rules.parser_for(&[new, old])?;
+    let whole = |path: &Path| anyhow::Ok(warnings::problems(files::open_with(path, parser.clone())?.whole()?));
     let old = whole(old)?;
     let Stage { snapshot: new, diff, .. } = whole(new)?.compared_with(&old);
     let diff = diff.unwrap_or_default();

@@ -12,6 +12,7 @@ use mlirscope_core::session::{FileError, Stage};
 use serde::Serialize;
 
 use crate::report::{complain, write_json_line};
+use crate::rule_files::RuleFiles;
 use crate::{files, warnings};
 
 #[derive(Serialize)]
@@ -43,12 +44,12 @@ struct Operand {
 }
 
 /// A file that is refused gets its line too, and makes the command fail at the end.
-pub fn run(paths: &[PathBuf]) -> Result<ExitCode> {
+pub fn run(paths: &[PathBuf], rules: &RuleFiles) -> Result<ExitCode> {
     let out = &mut BufWriter::new(io::stdout().lock());
     let mut status = ExitCode::SUCCESS;
     for path in paths {
         let file = &files::name(path);
-        let stage = files::open(path).and_then(|program| Ok(warnings::problems(program.whole()?)));
+        let stage = files::open_with(path, rules.parser_for(&[path])?).and_then(|program| Ok(warnings::problems(program.whole()?)));
         let dump = match stage.as_ref().map(Stage::ir) {
             Ok(ir) => Dump { file, errors: ir.problems().len(), refusal: None, ops: ir.ops().map(dump_op).collect() },
             Err(error) => {

@@ -7,8 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use mlirscope_core::input::{MAX_TEXT_BYTES, OpenError};
 use mlirscope_core::ir::{Ir, Op};
-use mlirscope_core::session::{File, Program};
+use mlirscope_core::dialects::RuleFile;
+use mlirscope_core::parse::Parser;
+use mlirscope_core::session::{File, Program, Stage};
 use walkdir::{DirEntry, WalkDir};
+
+use crate::rule_files::RuleFiles;
+use crate::warnings;
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
@@ -46,20 +51,33 @@ pub fn file(path: &Path) -> Result<File> {
     Ok(File { name: name(path), bytes: bytes(path)? })
 }
 
-pub fn open(path: &Path) -> Result<Program> {
-    Ok(Program::open(vec![vec![file(path)?]])?)
+pub fn open(path: &Path, rules: &RuleFiles) -> Result<Program> {
+    open_with(path, rules.parser_for(&[path])?)
+}
+
+pub fn open_with(path: &Path, parser: Parser) -> Result<Program> {
+    Ok(Program::open(vec![vec![file(path)?]], parser)?)
 }
 
 /// Opens the files among `paths`, and those in any folder there.
-pub fn open_all(paths: &[PathBuf]) -> Result<Program> {
+pub fn open_all(paths: &[PathBuf], rules: &RuleFiles) -> Result<Program> {
+    let parser = rules.parser_for(&Vec::from_iter(paths.iter().map(PathBuf::as_path)))?;
     let group = |path: &PathBuf| if path.is_dir() { files_in(path) } else { Ok(vec![file(path)?]) };
-    Ok(Program::open(paths.iter().map(group).collect::<Result<_>>()?)?)
+    Ok(Program::open(paths.iter().map(group).collect::<Result<_>>()?, parser)?)
+}
+
+/// The dump that `--dump` names, or else all of the file. Its problems are reported.
+pub fn stage(program: &mut Program, dump: Option<usize>) -> Result<Stage> {
+    Ok(warnings::problems(match dump {
+        None => program.whole()?,
+        Some(number) => program.dump(dump_index(program, number)?)?,
+    }))
 }
 
 fn files_in(folder: &Path) -> Result<Vec<File>> {
     let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut entries = WalkDir::new(folder).into_iter().filter_entry(is_shown).collect::<Result<Vec<_>, _>>()?;
-    entries.retain(|entry| entry.file_type().is_file());
+    entries.retain(|entry| entry.file_type().is_file() && !entry.file_name().to_string_lossy().ends_with(RuleFile::ENDING));
     ensure!(!entries.is_empty(), "{}: the folder holds no files", folder.display());
     entries.iter().map(|entry| file(entry.path())).collect()
 }

@@ -8,14 +8,15 @@ use mlirscope_core::analysis::query;
 use mlirscope_core::session::Program;
 use mlirscope_core::session::link::{self, Bookmark, Link, Origin};
 
+use crate::rule_files::RuleFiles;
 use crate::{files, warnings};
 
-pub fn run(path: &Path, query: &str, site: &str, without_weights: bool) -> Result<()> {
+pub fn run(path: &Path, query: &str, site: &str, without_weights: bool, rules: &RuleFiles) -> Result<()> {
     ensure!(site.starts_with("https://") || site.starts_with("http://"), "--site must be an http or https address");
     query::parse_search(query)?;
     let file = files::file(path)?;
     let sha256 = link::sha256(&file.bytes);
-    let program = Program::open(vec![vec![file]])?;
+    let program = Program::open(vec![vec![file]], rules.parser_for(&[path])?)?;
     warnings::problems(program.whole()?);
     let name = files::base_name(path);
     let origin = match program.pack(name.clone(), without_weights) {

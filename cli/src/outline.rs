@@ -10,7 +10,8 @@ use mlirscope_core::views::symbol_path;
 use serde::Serialize;
 
 use crate::arguments::OutlineArguments;
-use crate::{files, warnings};
+use crate::rule_files::RuleFiles;
+use crate::files;
 
 #[derive(Serialize)]
 struct Row {
@@ -65,12 +66,8 @@ impl Row {
     }
 }
 
-pub fn run(arguments: &OutlineArguments) -> Result<()> {
-    let mut program = files::open(&arguments.file)?;
-    let stage = warnings::problems(match arguments.dump {
-        Some(number) => program.dump(files::dump_index(&program, number)?)?,
-        None => program.whole()?,
-    });
+pub fn run(arguments: &OutlineArguments, rules: &RuleFiles) -> Result<()> {
+    let stage = files::stage(&mut files::open(&arguments.file, rules)?, arguments.dump)?;
     let ir = stage.ir();
     let function = arguments.function.as_deref().map_or(Ok(ir.largest_function()), |name| files::function(ir, name))?;
     let mut rows = vec![(Row::of_op(function, symbol_path(function)), 0)];

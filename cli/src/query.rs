@@ -11,6 +11,7 @@ use mlirscope_core::session::{Program, Stage};
 use crate::arguments::QueryArguments;
 use crate::report::{Style, complain, printable_lines, wants_colour, write_json_line};
 use crate::view::Viewer;
+use crate::rule_files::RuleFiles;
 use crate::{files, repl, warnings};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,10 +30,10 @@ pub struct Shell {
     viewer: Option<Viewer>,
 }
 
-pub fn run(mut arguments: QueryArguments) -> Result<ExitCode> {
+pub fn run(mut arguments: QueryArguments, rules: &RuleFiles) -> Result<ExitCode> {
     let commands = std::mem::take(&mut arguments.commands);
     let is_interactive = io::stdin().is_terminal() && !files::is_stdin(&arguments.file);
-    let mut shell = Shell::open(arguments)?;
+    let mut shell = Shell::open(arguments, rules)?;
     for command in &commands {
         if shell.execute(command)? == Outcome::Failed {
             return Ok(ExitCode::FAILURE);
@@ -56,12 +57,9 @@ pub fn run(mut arguments: QueryArguments) -> Result<ExitCode> {
 }
 
 impl Shell {
-    fn open(arguments: QueryArguments) -> Result<Self> {
-        let mut program = files::open(&arguments.file)?;
-        let stage = warnings::problems(match arguments.dump {
-            None => program.whole()?,
-            Some(number) => program.dump(files::dump_index(&program, number)?)?,
-        });
+    fn open(arguments: QueryArguments, rules: &RuleFiles) -> Result<Self> {
+        let mut program = files::open(&arguments.file, rules)?;
+        let stage = files::stage(&mut program, arguments.dump)?;
         let top_level_count = stage
             .ir()
             .roots()
@@ -113,7 +111,7 @@ impl Shell {
     fn view(&mut self) -> Result<()> {
         let viewer = match &mut self.viewer {
             Some(viewer) => viewer,
-            none => none.insert(Viewer::of_source(&self.arguments.file, self.stage.ir().source())?),
+            none => none.insert(Viewer::of_ir(&self.arguments.file, self.stage.ir())?),
         };
         viewer.show(&self.last_query, self.arguments.dump, true)
     }

@@ -10,11 +10,12 @@ use mlirscope_core::draw::{Finder, Highlights, Scene, Theme, to_svg};
 use mlirscope_core::views::{Detail, Focus, Options, View};
 
 use crate::arguments::RenderArguments;
+use crate::rule_files::RuleFiles;
 use crate::{files, warnings};
 
-pub fn run(arguments: &RenderArguments) -> Result<()> {
+pub fn run(arguments: &RenderArguments, rules: &RuleFiles) -> Result<()> {
     // The IR is freed by now, and the document, which is larger, can have its memory.
-    let (scene, highlights) = lay_out(arguments)?;
+    let (scene, highlights) = lay_out(arguments, rules)?;
     let theme = if arguments.dark { Theme::DARK } else { Theme::LIGHT };
     let svg = to_svg(&Finder::new(scene), Look::plain(&theme, &highlights));
     match &arguments.output {
@@ -23,9 +24,9 @@ pub fn run(arguments: &RenderArguments) -> Result<()> {
     }
 }
 
-fn lay_out(arguments: &RenderArguments) -> Result<(Scene, Highlights)> {
+fn lay_out(arguments: &RenderArguments, rules: &RuleFiles) -> Result<(Scene, Highlights)> {
     let query = arguments.query.as_deref().map(query::parse_search).transpose()?;
-    let mut program = files::open(&arguments.file)?;
+    let mut program = files::open(&arguments.file, rules)?;
     let stage = match arguments.dump {
         Some(number) => {
             let index = files::dump_index(&program, number)?;

@@ -7,11 +7,13 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use mlirscope_core::analysis::query;
-use mlirscope_core::input::Source;
-use mlirscope_core::session::link::{Bookmark, Link, Origin};
+use mlirscope_core::dialects::Registry;
+use mlirscope_core::ir::Ir;
+use mlirscope_core::session::link::{Bookmark, Link, Origin, pack_rules};
 use tiny_http::{Header, Method, Request, Response, ResponseBox, Server};
 
 use crate::files;
+use crate::rule_files::RuleFiles;
 use crate::report::complain;
 
 /// The path and the content of each file of the site.
@@ -32,11 +34,12 @@ pub struct Viewer {
     server: JoinHandle<()>,
 }
 
-pub fn run(path: &Path, query: &str, opens_browser: bool, watch: bool, port: u16) -> Result<()> {
+pub fn run(path: &Path, query: &str, opens_browser: bool, watch: bool, port: u16, rules: &RuleFiles) -> Result<()> {
     ensure!(!(watch && files::is_stdin(path)), "--watch needs a file");
     query::parse_search(query)?;
     let bytes = files::bytes(path)?;
-    let viewer = Viewer::start(path, if watch { Content::Watched(path.into()) } else { Content::Fixed(bytes) }, port)?;
+    let content = if watch { Content::Watched(path.into()) } else { Content::Fixed(bytes) };
+    let viewer = Viewer::start(path, content, &*rules.registry_for(&[path])?, port)?;
     viewer.show(query, None, opens_browser)?;
     complain(format_args!("Serving {} until Ctrl-C.", files::name(path)));
     viewer.server.join().map_err(|_| anyhow!("the server stopped"))
@@ -44,12 +47,13 @@ pub fn run(path: &Path, query: &str, opens_browser: bool, watch: bool, port: u16
 
 impl Viewer {
     /// Serves the text that was read, whatever has become of the file since.
-    pub fn of_source(path: &Path, source: &Source) -> Result<Self> {
-        Self::start(path, Content::Fixed(source.with_weights(source.text()).into_owned().into()), 0)
+    pub fn of_ir(path: &Path, ir: &Ir) -> Result<Self> {
+        let source = ir.source();
+        Self::start(path, Content::Fixed(source.with_weights(source.text()).into_owned().into()), ir.registry(), 0)
     }
 
     /// Port 0 is any that is free.
-    fn start(path: &Path, content: Content, port: u16) -> Result<Self> {
+    fn start(path: &Path, content: Content, registry: &Registry, port: u16) -> Result<Self> {
         ensure!(
             !SITE.is_empty(),
             "this build has no viewer in it; run `make dist` and build again, or build with --release"
@@ -64,8 +68,9 @@ impl Viewer {
             .chars()
             .map(|c| if c.is_ascii_alphanumeric() || ".-".contains(c) { c } else { '_' })
             .collect();
+        let rules = pack_rules(registry.own_rules()).context("the rules are too large for an address")?;
         // The address is relative, as the browser may know this server by another name and port.
-        let origin = Origin::Address { url: format!("./file/{name}"), watch: matches!(content, Content::Watched(_)) };
+        let origin = Origin::Address { url: format!("./file/{name}"), watch: matches!(content, Content::Watched(_)), rules };
         let server = thread::spawn(move || {
             for request in server.incoming_requests() {
                 let response = respond(&request, &root, &content).with_header(header("Cache-Control", "no-store"));

@@ -36,9 +36,9 @@ fn a_link_keeps_the_whole_bookmark_and_the_panels() {
     };
     for origin in [
         Origin::Unshared,
-        Origin::Address { url: "https://example.com/a%20b.mlir?x=1&q=2".into(), watch: false },
-        Origin::Address { url: "./file/a.mlir".into(), watch: true },
-        Origin::Packed { name: "a&b.mlir".into(), ir: link::pack("module {}").unwrap(), parts: "eJw".into() },
+        Origin::Address { url: "https://example.com/a%20b.mlir?x=1&q=2".into(), watch: false, rules: String::new() },
+        Origin::Address { url: "./file/a.mlir".into(), watch: true, rules: "eJ-_".into() },
+        Origin::Packed { name: "a&b.mlir".into(), ir: link::pack("module {}").unwrap(), parts: "eJw".into(), rules: "eJ-_".into() },
         Origin::Named(vec![("big.mlir".into(), link::sha256(b""))]),
         Origin::Named(vec![("a,1.mlir".into(), link::sha256(b"a")), ("b.mlir".into(), link::sha256(b"b"))]),
     ] {
@@ -63,7 +63,7 @@ fn a_typed_address_becomes_that_of_the_text() {
         let link = Link::parse(&format!("#src={typed}&q=isZero()")).unwrap();
         assert_eq!(
             (link.origin, &*link.bookmark.query),
-            (Origin::Address { url: fetched.into(), watch: false }, "isZero()")
+            (Origin::Address { url: fetched.into(), watch: false, rules: String::new() }, "isZero()")
         );
     }
     for url in ["file:///a.mlir", "//example.com/a", "https://me:pw@example.com/a", "https://example.com/a&v=2"] {

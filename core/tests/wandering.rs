@@ -62,7 +62,7 @@ fn act(page: &mut Page, (kind, number): (u8, usize)) {
 }
 
 fn check_walks(bytes: &[u8], cases: u32) -> Result<(), String> {
-    let open = || Session::open(vec![File { name: "a.mlir".into(), bytes: bytes.into() }]);
+    let open = || Session::open(vec![File { name: "a.mlir".into(), bytes: bytes.into() }], &[]);
     if open().is_err() {
         return Ok(());
     }

@@ -1,5 +1,7 @@
 //! What can be worked out from an IR. Each part imports only from those before it.
 
+pub mod census;
+
 mod effects;
 
 pub mod weights;

@@ -38,6 +38,6 @@ impl Category {
 
     pub(super) fn named(name: &str) -> Result<Self, String> {
         let found = Self::ALL.iter().find(|(_, other)| *other == name);
-        found.map(|&(category, _)| category).ok_or_else(|| format!("no category `{name}`"))
+        found.map(|&(category, _)| category).ok_or_else(|| format!("there is no category `{name}`"))
     }
 }

@@ -3,14 +3,17 @@
 mod category;
 mod facts;
 mod macros;
+mod own;
 pub(crate) mod pattern;
 mod registry;
+mod rule_set;
 mod traits;
 mod type_rules;
 mod vocabulary;
 
 pub use category::Category;
 pub use facts::{Arity, Declared, Facts, Slot};
+pub use own::{RuleError, RuleFile};
 pub use registry::Registry;
 pub use traits::Trait;
 pub(crate) use type_rules::{Combination, Derivation, TypeRule};

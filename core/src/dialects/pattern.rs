@@ -1,6 +1,10 @@
 //! The custom syntax of an op, compiled to steps for a backtracking matcher.
 
 use super::{Facts, Slot};
+use crate::text::lex;
+
+const MAX_DEPTH: usize = 100;
+const MAX_STEPS: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -43,6 +47,15 @@ pub enum Step {
 }
 
 impl Step {
+    pub fn slot(&self) -> Option<Slot> {
+        use Step::*;
+        match *self {
+            Operand(slot) | Argument(slot) | Attribute(slot) | Item(slot) | DefaultItem(slot, _) | Symbol(slot) => Some(slot),
+            Dictionary(slot) | Mark(slot) | Close(slot) | Type(slot, _) | Tied(slot) | Any(slot) => Some(slot),
+            Literal(_) | Open | Successor | Region | Try(_) | Prefer(_) | Jump(_) => None,
+        }
+    }
+
     /// The literal, the default item or the type's prefix.
     pub fn text(&self) -> &str {
         match self {
@@ -52,17 +65,29 @@ impl Step {
     }
 }
 
+/// What a pattern was written for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    /// The very op that it is used on.
+    Op,
+    /// All ops that a name with a star covers, among which this one was.
+    Family,
+    /// The same, but this op may have joined them later.
+    UnseenOp,
+}
+
 pub struct Pattern {
+    pub subject: Subject,
     pub steps: Vec<Step>,
 }
 
 impl Pattern {
-    pub(super) fn compile(words: &[String], facts: &mut Facts) -> Result<Self, String> {
-        let mut compiler = Compiler { words, facts };
+    pub(super) fn compile(words: &[String], subject: Subject, facts: &mut Facts) -> Result<Self, String> {
+        let mut compiler = Compiler { words, facts, depth: 0 };
         let steps = compiler.choice()?;
         match compiler.words.first() {
             Some(word) => Err(format!("`{word}` closes no group")),
-            None => Ok(Self { steps }),
+            None => Ok(Self { subject, steps }),
         }
     }
 
@@ -87,13 +112,25 @@ impl Pattern {
 struct Compiler<'a> {
     words: &'a [String],
     facts: &'a mut Facts,
+    /// The groups and alternatives that are open.
+    depth: usize,
 }
 
 impl Compiler<'_> {
     /// choice ::= item* (`|` item*)*
     fn choice(&mut self) -> Result<Vec<Step>, String> {
+        self.depth += 1;
+        let steps = if self.depth <= MAX_DEPTH { Some(self.alternatives()?) } else { None };
+        self.depth -= 1;
+        let limits = || format!("a pattern may nest {MAX_DEPTH} groups or alternatives, and have {MAX_STEPS} steps");
+        steps.filter(|steps| steps.len() <= MAX_STEPS).ok_or_else(limits)
+    }
+
+    fn alternatives(&mut self) -> Result<Vec<Step>, String> {
         let mut first = Vec::new();
-        while let Some((word, rest)) = self.words.split_first().filter(|(word, _)| !word.starts_with("))")) {
+        while let Some((word, rest)) = self.words.split_first().filter(|(word, _)| !word.starts_with("))"))
+            && first.len() <= MAX_STEPS
+        {
             self.words = rest;
             if word == "|" {
                 let second = self.choice()?;
@@ -137,8 +174,11 @@ impl Compiler<'_> {
             }
             _ if word == "^" => return Ok(vec![Step::Successor]),
             _ if word == "{}" => return Ok(vec![Step::Region]),
-            _ => return Ok(vec![Step::Literal(word.trim_matches('`').into())]),
+            _ => return Ok(vec![literal(word.trim_matches('`'))?]),
         };
+        if let Some(stray) = word.find([',', '(', ')', '[', ']']).filter(|_| sigil != "++") {
+            return Err(format!("`{word}` needs a blank before and after its {}", &word[stray..=stray]));
+        }
         Ok(match &name[bare.len()..] {
             "*" => list(vec![step]),
             "?" => optional(vec![step]),
@@ -149,7 +189,7 @@ impl Compiler<'_> {
     /// group ::= (name `=`)? `((` choice `))` (`?` | `*` | `*?` | `,`)?
     fn group(&mut self, attribute: Option<&str>) -> Result<Vec<Step>, String> {
         let mut body = self.choice()?;
-        let (close, rest) = self.words.split_first().ok_or("a group is not closed")?;
+        let (close, rest) = self.words.split_first().ok_or("a `((` is not closed")?;
         self.words = rest;
         if let Some(name) = attribute {
             body = join(vec![Step::Open], body);
@@ -167,6 +207,14 @@ impl Compiler<'_> {
 
     fn slot(&mut self, name: &str) -> Slot {
         self.facts.slot(if name.is_empty() { "_" } else { name })
+    }
+}
+
+/// It is compared with one token of the text.
+fn literal(word: &str) -> Result<Step, String> {
+    match lex(word).count() {
+        1 => Ok(Step::Literal(word.into())),
+        _ => Err(format!("`{word}` is more than one token, so it needs blanks between its parts")),
     }
 }
 

@@ -126,6 +126,9 @@ const TRAITS: [(&str, Trait); 42] = [
 impl Trait {
     pub(super) fn named(name: &str) -> Result<Self, String> {
         let found = TRAITS.iter().find(|(word, _)| *word == name);
-        found.map(|&(_, property)| property).ok_or_else(|| format!("no trait `{name}`"))
+        found.map(|&(_, property)| property).ok_or_else(|| match name.starts_with(char::is_alphabetic) {
+            true => format!("there is no trait `{name}`"),
+            false => format!("`{name}` is no trait; a pattern comes after a second ;"),
+        })
     }
 }

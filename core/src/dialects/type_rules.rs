@@ -1,6 +1,7 @@
 //! How the types that the text leaves out follow from those that it states.
 
 use super::{Facts, Slot};
+use crate::text::types::Type;
 
 /// How one type follows from another.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,10 +50,20 @@ pub enum TypeRule {
 }
 
 impl TypeRule {
+    pub(super) fn slots(&self) -> Vec<Slot> {
+        match *self {
+            Self::Same(ref slots) => slots.clone(),
+            Self::Fixed { slot, .. } => vec![slot],
+            Self::Derived { slot, from, .. } => vec![slot, from],
+            Self::Combined { slot, from, with, .. } => vec![slot, from, with],
+        }
+    }
+
     /// type-rule ::= type | function `(` slot (`,` type)? `)`
     pub(super) fn parse(name: &str, value: &str, facts: &mut Facts) -> Result<Self, String> {
         let slot = facts.slot(name);
         let Some((function, arguments)) = value.strip_suffix(')').and_then(|call| call.split_once('(')) else {
+            Type::parse(value).map_err(|_| format!("`{value}` is no type"))?;
             return Ok(Self::Fixed { slot, ty: value.into() });
         };
         let (from, extra) = arguments.split_once(',').unwrap_or((arguments, ""));
@@ -74,7 +85,7 @@ impl TypeRule {
                     "field" => Combination::Field,
                     "shuffle" => Combination::Shuffle,
                     "outer" => Combination::Outer,
-                    _ => return Err(format!("no type function `{function}`")),
+                    _ => return Err(format!("there is no type function `{function}`")),
                 };
                 return Ok(Self::Combined { slot, from: facts.slot(from), with: facts.slot(extra), how });
             }

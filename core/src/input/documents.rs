@@ -2,9 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::DumpHeader;
+use super::chunks::join_split_ops;
 use super::dump_extent::DumpExtent;
+use super::{DumpHeader, llvm_ir};
 use crate::base::Span;
+use crate::text::operations::{OpName, assignment, op_name};
+use crate::text::peek;
 
 /// A chunk between `// -----` lines, a dump of a pass log, a fenced block, or an op that a diagnostic quotes.
 #[derive(Clone, Debug)]
@@ -17,7 +20,7 @@ pub struct Document {
 pub fn split(text: &str, line_starts: &[u32]) -> (Vec<Document>, Vec<Span>) {
     let (start, dump, extent, documents, diagnostics) = Default::default();
     let mut splitter = Splitter { text, line_starts, start, dump, extent, documents, diagnostics };
-    let mut fences = Vec::new();
+    let (mut fences, mut markers) = (Vec::new(), Vec::new());
     let mut index = 0;
     while index < line_starts.len() {
         let whole_line = splitter.line(index);
@@ -32,12 +35,19 @@ pub fn split(text: &str, line_starts: &[u32]) -> (Vec<Document>, Vec<Span>) {
                 splitter.cut_at_line(index, dump);
             }
             Some(b'/' | b'*') => match DumpHeader::parse(&with_plain_spaces(line), index as u32 + 1) {
+                Some(_) if line.starts_with('*') && llvm_ir::starts_at(splitter.next_text(index)) => {
+                    index = splitter.llvm_ir(index);
+                }
                 Some(header) => splitter.cut_at_line(index, Some(header)),
-                None if is_chunk_marker(line) => splitter.cut_at_line(index, None),
+                None if is_chunk_marker(line) => {
+                    markers.push(line_starts[index]);
+                    splitter.cut_at_line(index, None);
+                }
                 None if line.starts_with("//") => {}
                 None => index = splitter.diagnostic(index).unwrap_or(index),
             },
             Some(b'<') => index = splitter.web_code(index).or_else(|| splitter.diagnostic(index)).unwrap_or(index),
+            Some(b';' | b'd') if llvm_ir::starts_at(whole_line) => index = splitter.llvm_ir(index),
             Some(b'%' | b'}' | b'"' | b'#') | None => {}
             Some(_) => index = splitter.diagnostic(index).unwrap_or(index),
         }
@@ -48,7 +58,7 @@ pub fn split(text: &str, line_starts: &[u32]) -> (Vec<Document>, Vec<Span>) {
     if !fences.is_empty() && fences.len() % 2 == 0 {
         splitter.documents.retain(|document| fences.partition_point(|&at| at < document.span.start) % 2 == 1);
     }
-    (splitter.documents, splitter.diagnostics)
+    (join_split_ops(text, splitter.documents, &markers), splitter.diagnostics)
 }
 
 /// Python and C compilers underline code with `~~~^^`, which is none.
@@ -85,6 +95,12 @@ impl<'a> Splitter<'a> {
         &self.text[self.line_start(index)..self.line_start(index + 1)]
     }
 
+    /// The first line after this one that is not blank.
+    fn next_text(&self, index: usize) -> &'a str {
+        let mut later = (index + 1..self.line_starts.len()).map(|index| self.line(index));
+        later.find(|line| !line.trim_ascii().is_empty()).unwrap_or_default()
+    }
+
     fn is_blank_before(&self, index: usize) -> bool {
         self.text[self.start..self.line_start(index)].trim_ascii_start().is_empty()
     }
@@ -109,17 +125,33 @@ impl<'a> Splitter<'a> {
         let line = self.line(index);
         let (_, message) = split_diagnostic(line)?;
         if let Some(op) = message.strip_prefix(QUOTE) {
-            let first = index + usize::from(op.trim_ascii().is_empty());
-            let last = self.last_line_of_op(first);
-            let end = self.line_start(last + 1);
-            self.cut(self.line_start(index), self.line_start(index + 1) - op.len(), None);
-            self.cut(end, end, None);
-            return Some(last);
+            return Some(self.quoted_op(index, op));
         }
         let is_caret = |line: &str| line.contains('^') && line.chars().all(|c| " \t\r\n^~|".contains(c));
-        let last = if is_caret(self.line(index + 2)) { index + 2 } else { index };
-        self.diagnostics.push(Span::new(self.line_start(index), self.line_start(last + 1)));
+        let op = op_at_end_of(message);
+        let end = if op.is_some() { self.last_line_of_op(index) } else { index };
+        let last = if is_caret(self.line(end + 2)) { end + 2 } else { end };
+        // A note that quotes the op again would make two of it.
+        let first = op.filter(|_| !self.line(last + 1).contains(QUOTE)).map_or(index, |op| self.quoted_op(index, op) + 1);
+        self.diagnostics.push(Span::new(self.line_start(first), self.line_start(last + 1)));
         Some(last)
+    }
+
+    /// Makes a document of the op that starts with `op`, the end of this line, or else in the next. Returns its last line.
+    fn quoted_op(&mut self, index: usize, op: &str) -> usize {
+        let last = self.last_line_of_op(index + usize::from(op.trim_ascii().is_empty()));
+        let end = self.line_start(last + 1);
+        self.cut(self.line_start(index), self.line_start(index + 1) - op.len(), None);
+        self.cut(end, end, None);
+        last
+    }
+
+    /// Takes the LLVM IR that starts at this line, and returns its last line.
+    fn llvm_ir(&mut self, index: usize) -> usize {
+        let lines = self.line_starts.len();
+        let end = (index + 1..lines).find(|&later| !llvm_ir::goes_on_in(self.line(later))).unwrap_or(lines);
+        self.diagnostics.push(Span::new(self.line_start(index), self.line_start(end)));
+        end - 1
     }
 
     /// Takes the style sheet or script of a web page, if one starts in this line, and returns its last line. Their
@@ -142,6 +174,15 @@ impl<'a> Splitter<'a> {
         };
         (first..self.line_starts.len()).find(|&index| !goes_on(index)).unwrap_or(self.line_starts.len())
     }
+}
+
+/// `%0 = "a.b"() : () -> i1` in `failed to legalize: %0 = "a.b"() : () -> i1`.
+fn op_at_end_of(message: &str) -> Option<&str> {
+    let mut ends = message.match_indices(": ").take(8).map(|(at, _)| &message[at + 2..]);
+    ends.find(|end| match peek(end, assignment) {
+        Some((name, _)) => !matches!(name, OpName::Bare(_)),
+        None => matches!(peek(end, op_name), Some((OpName::Quoted, _))),
+    })
 }
 
 /// The place and the message of `FILE:LINE:COLUMN: error: message` or `loc(...): note: message`.

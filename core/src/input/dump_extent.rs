@@ -9,8 +9,8 @@
 //! {-# ... #-}         resources
 //! ```
 
+use super::chunks::open_braces;
 use crate::dialects::MODULE;
-use crate::text::lex;
 
 #[derive(Default)]
 pub struct DumpExtent<'a> {
@@ -64,8 +64,7 @@ impl<'a> DumpExtent<'a> {
     }
 
     fn count_braces(&mut self, text: &str) -> Part {
-        self.open_braces +=
-            lex(text).map(|(.., token)| isize::from(token == "{") - isize::from(token == "}")).sum::<isize>();
+        self.open_braces += open_braces(text);
         if self.open_braces <= 0 && text.starts_with('}') { Part::Locations } else { Part::InOp }
     }
 

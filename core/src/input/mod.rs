@@ -1,17 +1,20 @@
 //! Bytes to text to documents: a file as people really save it, made ready for the parser.
 
 mod bytecode;
+mod chunks;
 mod clean;
 mod documents;
 mod dump_extent;
 mod dump_header;
 mod error;
+mod llvm_ir;
 
 use std::borrow::Cow;
 use std::io::Read;
 
 pub(crate) use bytecode::OPAQUE;
 use bytecode::Weights;
+use clean::{Cleaned, Edits};
 pub use documents::{Document, split_diagnostic};
 pub use dump_header::DumpHeader;
 pub use error::OpenError;
@@ -31,12 +34,12 @@ pub struct Position {
     pub column: u32,
 }
 
-/// The text of one file, less colour codes and timestamps, and the documents in it.
+/// The text of one file, less what other tools have wrapped it in, and the documents in it.
 pub struct Source {
     name: String,
     text: String,
     line_starts: Vec<u32>,
-    cuts: Vec<clean::Cut>,
+    edits: Edits,
     documents: Vec<Document>,
     diagnostics: Vec<Span>,
     weights: Weights,
@@ -55,16 +58,11 @@ impl Source {
             let (text, weights) = bytecode::read(bytes, range, registry)?;
             let (line_starts, whole) = (line_starts(&text)?, Document { span: Span::new(0, text.len()), dump: None });
             let (name, documents) = (name.into(), vec![whole]);
-            return Ok(Self { name, text, line_starts, cuts: vec![], documents, diagnostics: vec![], weights });
+            return Ok(Self { name, text, line_starts, edits: Edits::default(), documents, diagnostics: vec![], weights });
         }
-        let (mut text, mut cuts) = (decode(bytes), Vec::new());
-        let mut line_starts = line_starts(&text)?;
-        if !clean::is_clean(&text, &line_starts) {
-            (text, cuts) = clean::clean(text);
-            line_starts = self::line_starts(&text)?;
-        }
+        let Cleaned { text, line_starts, edits } = Cleaned::new(decode(bytes))?;
         let (documents, diagnostics) = documents::split(&text, &line_starts);
-        Ok(Self { name: name.into(), text, line_starts, cuts, documents, diagnostics, weights: Weights::default() })
+        Ok(Self { name: name.into(), text, line_starts, edits, documents, diagnostics, weights: Weights::default() })
     }
 
     pub fn name(&self) -> &str {
@@ -124,12 +122,7 @@ impl Source {
 
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_at(offset);
-        let start = self.line_starts[line as usize - 1];
-        let cut_before = |offset: u32| {
-            let count = self.cuts.partition_point(|cut| cut.at < offset);
-            self.cuts[..count].last().map_or(0, |cut| cut.total)
-        };
-        Position { line, column: offset - start + 1 + cut_before(offset + 1) - cut_before(start) }
+        Position { line, column: self.edits.saved_distance(self.line_starts[line as usize - 1], offset) + 1 }
     }
 
     /// The error for a text in which the parser found no op.

@@ -6,7 +6,7 @@ use cranelift_entity::PrimaryMap;
 
 use super::tables::*;
 use super::{Aliases, Chunk, Ir, Problem, Resource, invariants};
-use crate::base::{EntityRef, IdRange, Sort, Span, StringId, Strings};
+use crate::base::{EntityRef, IdRange, Sort, Span, Strings};
 use crate::dialects::{MODULE, Registry, Slot};
 use crate::input::Source;
 
@@ -231,7 +231,7 @@ impl Builder {
     pub fn add_values(&mut self, origin: Origin, name: Span, count: u32) -> ValueId {
         let first = self.next_value();
         for _ in 0..count {
-            self.ir.values.push(ValueData { origin, name, ty: None, type_is_exact: false, in_group: count > 1 });
+            self.ir.values.push(ValueData { origin, name, ty: None, certainty: Certainty::Guessed, in_group: count > 1 });
         }
         if let Origin::Argument(block) = origin {
             self.ir.blocks[block].arguments.end = self.next_value();
@@ -239,12 +239,12 @@ impl Builder {
         first
     }
 
-    /// Does nothing if the value has an exact type already.
-    pub fn set_type(&mut self, value: ValueId, ty: Option<StringId>, is_exact: bool) {
+    /// Of two claims that are equally sure, the first stays.
+    pub fn claim_type(&mut self, value: ValueId, claim: TypeClaim) {
         let data = &mut self.ir.values[value];
-        if ty.is_some() && !data.type_is_exact {
-            data.ty = ty;
-            data.type_is_exact = is_exact;
+        if data.ty.is_none() || claim.certainty > data.certainty {
+            data.ty = claim.text;
+            data.certainty = claim.certainty;
         }
     }
 

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::{fmt, iter};
 
-use super::tables::{BlockData, OpData, Origin, RegionData, TypeKey, ValueData};
+use super::tables::{BlockData, OpData, Origin, RegionData, TypeClaim, TypeKey, ValueData};
 use super::{BlockId, Ir, OpId, RegionId, ValueId, resolve_alias};
-use crate::base::{EntityRef, IdRange, Span, StringId};
+use crate::base::{EntityRef, IdRange, Span};
 use crate::dialects::Trait;
 use crate::text::types::without_parameters;
 
@@ -143,7 +143,7 @@ impl<'a> Value<'a> {
 
     /// The type, if the text states it or facts about an op imply it.
     pub fn exact_type(self) -> Option<&'a str> {
-        self.likely_type().filter(|_| self.data().type_is_exact)
+        self.ir.strings.resolve(self.type_claim().exact()?)
     }
 
     /// Whether its type is a dialect's, and has this trait.
@@ -154,11 +154,11 @@ impl<'a> Value<'a> {
     }
 
     pub(crate) fn type_key(self) -> TypeKey {
-        TypeKey { text: self.data().ty, is_exact: self.data().type_is_exact }
+        TypeKey { text: self.data().ty, is_exact: self.type_claim().exact().is_some() }
     }
 
-    pub(crate) fn exact_type_id(self) -> Option<StringId> {
-        self.data().ty.filter(|_| self.data().type_is_exact)
+    pub(crate) fn type_claim(self) -> TypeClaim {
+        TypeClaim { text: self.data().ty, certainty: self.data().certainty }
     }
 
     /// An op in the chunk of this value, whose aliases its type may use.

@@ -78,11 +78,44 @@ pub struct TypeKey {
     pub(super) is_exact: bool,
 }
 
+/// How far a value's type can be trusted. A surer one replaces it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    #[default]
+    Guessed,
+    /// It follows from a rule, or from a convention that printers keep.
+    Implied,
+    /// The text gives it, in a syntax that is known.
+    Stated,
+}
+
+/// What one place in the text says of a value's type.
+#[derive(Clone, Copy, Default)]
+pub struct TypeClaim {
+    pub text: Option<StringId>,
+    pub certainty: Certainty,
+}
+
+impl TypeClaim {
+    pub fn new(text: Option<StringId>, certainty: Certainty) -> Self {
+        Self { text, certainty: if text.is_some() { certainty } else { Certainty::Guessed } }
+    }
+
+    pub fn stated(text: Option<StringId>) -> Self {
+        Self::new(text, Certainty::Stated)
+    }
+
+    pub fn exact(self) -> Option<StringId> {
+        self.text.filter(|_| self.certainty > Certainty::Guessed)
+    }
+}
+
 pub struct ValueData {
     pub origin: Origin,
     pub name: Span,
+    /// The parts of a [`TypeClaim`], which take less room apart.
     pub ty: Option<StringId>,
-    pub type_is_exact: bool,
+    pub certainty: Certainty,
     /// Whether the name is shared with others, as in `%a:2`.
     pub in_group: bool,
 }

@@ -2,6 +2,7 @@
 
 use super::reading::ReadOp;
 use crate::dialects::{Arity, Declared};
+use crate::ir::{Certainty, TypeClaim};
 use crate::text::attributes::Attribute;
 use crate::text::generic::GenericOp;
 use crate::text::stream::tokens;
@@ -28,13 +29,13 @@ fn add_types(op: &mut ReadOp<'_>, parts: &GenericOp) -> Result<(), Expected> {
         return Err(Expected::new("a type for each result"));
     }
     for (index, &ty) in parts.operand_types.iter().enumerate() {
-        if op.input.mentions[op.reading.operands[index].mention].exact_type.is_none() {
-            op.reading.operands[index].stated_type = Some(op.intern(ty));
+        if op.input.mentions[op.reading.operands[index].mention].ty.certainty < Certainty::Stated {
+            op.reading.operands[index].ty = TypeClaim::stated(Some(op.intern(ty)));
         }
     }
     for &ty in &parts.result_types {
         let ty = op.intern(ty);
-        op.reading.result_types.push(Some(ty));
+        op.reading.result_types.push(TypeClaim::stated(Some(ty)));
     }
     Ok(())
 }

@@ -4,8 +4,8 @@
 use string_interner::Symbol;
 
 use super::op_names::Enclosing;
-use crate::base::{EntityRef, Span, StringId};
-use crate::ir::{Aliases, ValueId};
+use crate::base::{EntityRef, Span};
+use crate::ir::{Aliases, TypeClaim, ValueId};
 
 #[derive(Clone, Copy)]
 pub struct OpInput<'a> {
@@ -25,7 +25,7 @@ pub struct Mention {
     pub span: Span,
     /// `None` if nothing of that name is in scope. Reading may only compare it with those of other mentions.
     pub value: Option<ValueId>,
-    pub exact_type: Option<StringId>,
+    pub ty: TypeClaim,
 }
 
 /// Takes the place of a name in a key. It is no byte of UTF-8.
@@ -58,21 +58,21 @@ impl OpInput<'_> {
     pub fn write_key(&self, key: &mut Vec<u8>) -> Option<()> {
         let Self { source, span, parent, result_count, mentions, aliases } = *self;
         // The facts are those of the kind.
-        let Enclosing { kind, facts: _, is_root } = *parent;
+        let Enclosing { kind, facts: _, is_root, bare_names } = *parent;
         if mentions.len() > MAX_MENTIONS_IN_KEY {
             return None;
         }
         key.clear();
-        for number in [kind.index() as u32, is_root.into(), result_count as u32, aliases.version()] {
+        for number in [kind.index() as u32, is_root.into(), bare_names.number(), result_count as u32, aliases.version()] {
             key.extend_from_slice(&number.to_le_bytes());
         }
         let mut from = span.start as usize;
-        for &Mention { span, value, exact_type } in mentions {
+        for &Mention { span, value, ty } in mentions {
             value?;
             let first_of_value = mentions.iter().position(|other| other.value == value)?;
             key.extend_from_slice(&source.as_bytes()[from..span.start as usize]);
-            key.extend_from_slice(&[NAME_MARK, first_of_value as u8]);
-            key.extend_from_slice(&exact_type.map_or(0, |ty| ty.to_usize() as u32 + 1).to_le_bytes());
+            key.extend_from_slice(&[NAME_MARK, first_of_value as u8, ty.certainty as u8]);
+            key.extend_from_slice(&ty.exact().map_or(0, |ty| ty.to_usize() as u32 + 1).to_le_bytes());
             from = span.end as usize;
         }
         key.extend_from_slice(&source.as_bytes()[from..span.end as usize]);

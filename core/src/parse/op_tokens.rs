@@ -61,6 +61,13 @@ impl<'a> OpTokens<'a> {
         self.end_of(index, any_type)
     }
 
+    /// `tile<4xf32>`. Only its place tells it from a setting such as `fastmath<fast>`.
+    pub fn short_type_end(self, index: usize) -> Option<usize> {
+        let [name, parameters] = self.list.get(index..index + 2)? else { return None };
+        let is_pair = name.kind == TokenKind::Word && parameters.kind == TokenKind::Angle;
+        (is_pair && name.span.end == parameters.span.start).then_some(index + 2)
+    }
+
     /// Before any `: type`.
     pub fn attribute_end(self, index: usize) -> Option<usize> {
         self.end_of(index, any_attribute)

@@ -13,7 +13,7 @@ use super::reading::{OpReader, ReadOp, Reading};
 use super::scopes::{EarlyUse, Scopes};
 use super::statement::{Spare, Statement};
 use crate::base::{IdRange, Sort, Span};
-use crate::ir::{AttributeId, BlockId, Builder, Form, Ir, KindId, OpEnd, OpId, Origin, RegionId, Spelling, ValueId};
+use crate::ir::{AttributeId, BlockId, Builder, Form, Ir, KindId, OpEnd, OpId, Origin, RegionId, Spelling, TypeClaim, ValueId};
 use crate::text::operations::results;
 use crate::text::{Expected, Token, TokenKind};
 
@@ -31,7 +31,6 @@ pub struct OpenOp {
     pub last_region: Option<RegionId>,
     /// Tokens that declare an argument of an earlier region too, with the value in the later one.
     pub shared_arguments: Vec<(usize, ValueId)>,
-    name: Span,
     /// Where its own start in [`OpBuffers::results`].
     first_result: usize,
     /// Its line, if the cache may keep it, and how many problems there were before.
@@ -65,7 +64,7 @@ fn count_of(results: &[(Span, u32)]) -> usize {
 
 fn mention(span: Span, text: &str, scopes: &Scopes<'_>, ir: &Ir) -> Mention {
     let value = scopes.lookup(&text[span]);
-    Mention { span, value, exact_type: value.and_then(|value| ir.value(value).exact_type_id()) }
+    Mention { span, value, ty: value.map(|value| ir.value(value).type_claim()).unwrap_or_default() }
 }
 
 impl Reader<'_> {
@@ -82,10 +81,7 @@ impl Reader<'_> {
         let (form, kind) = match name.kind {
             TokenKind::String => (Form::Generic, self.names.kind(&text[1..text.len() - 1], &mut self.builder)),
             _ if text.contains('.') => (Form::Custom, self.names.kind(text, &mut self.builder)),
-            _ => {
-                let full_name = self.names.full_name(text, parent);
-                (Form::Custom, self.names.kind(full_name.as_deref().unwrap_or(text), &mut self.builder))
-            }
+            _ => (Form::Custom, self.names.kind(&self.names.meaning(text, parent).name, &mut self.builder)),
         };
         let id = self.builder.start_op(kind, form, Some(block), start, name.span.start);
         let line = line.map(|line| (line, self.problems.count()));
@@ -129,12 +125,14 @@ impl Reader<'_> {
         first_result: usize,
         name: Span,
     ) -> OpenOp {
-        let own = Enclosing { kind, facts: Rc::clone(self.builder.ir().facts_of(kind)), is_root: false };
+        let facts = Rc::clone(self.builder.ir().facts_of(kind));
+        let own = Enclosing { kind, facts, is_root: false, bare_names: self.names.bare_names_in(kind, form, parent) };
         let (result_count, spare) =
             (count_of(&self.buffers.results[first_result..]), mem::take(&mut self.buffers.spare));
-        let statement = Statement::new(Some((own.clone(), form)), parent.clone(), result_count, indent, spare);
+        let mut statement = Statement::new(Some((own.clone(), form)), parent.clone(), result_count, indent, spare);
+        statement.name = name;
         let (last_region, shared_arguments, line) = (None, Vec::new(), None);
-        OpenOp { id, own, form, statement, last_region, shared_arguments, name, first_result, line }
+        OpenOp { id, own, form, statement, last_region, shared_arguments, first_result, line }
     }
 
     /// Returns whether the cache has the op of this line.
@@ -165,8 +163,8 @@ impl Reader<'_> {
     /// All its tokens have been collected.
     pub fn end_op(&mut self, mut op: OpenOp) {
         let (source, OpBuffers { results, mentions, reader, reading, .. }) = (self.stream.text(), &mut self.buffers);
-        let Statement { tokens, parent, result_count, .. } = &mut op.statement;
-        let end = tokens.last().map_or(op.name.end, |token| token.span.end);
+        let Statement { name, tokens, parent, result_count, .. } = &mut op.statement;
+        let end = tokens.last().map_or(name.end, |token| token.span.end);
         let location = tokens.pop_if(|last| last.kind == TokenKind::Location).map_or(Span::empty_at(end), |it| it.span);
         mentions.clear();
         let mut is_cacheable = op.last_region.is_none();
@@ -180,15 +178,16 @@ impl Reader<'_> {
         }
         tokens.push(Token::new(TokenKind::End, Span::empty_at(end)));
 
-        let span = Span { start: op.name.start, end: location.start };
+        let span = Span { start: name.start, end: location.start };
         let input =
             OpInput { source, span, parent, result_count: *result_count, mentions, aliases: &self.document.aliases };
         let (facts, has_regions) = (&op.own.facts, op.last_region.is_some());
         let (registry, strings) = (self.names.registry, self.builder.strings());
-        match reader.read(ReadOp { input, facts, has_regions, registry, strings, reading }, op.form, tokens) {
+        let read = ReadOp { input, name: self.names.name(op.own.kind), facts, has_regions, registry, strings, reading };
+        match reader.read(read, op.form, tokens) {
             Ok(()) => {}
             Err(_) if self.stream.rest().is_empty() => self.problems.add_cut_off(source, "an operation"),
-            Err(expected) => report_bad_generic(op.name, tokens[0].span, expected, &mut self.problems),
+            Err(expected) => report_bad_generic(*name, tokens[0].span, expected, &mut self.problems),
         }
         let attributes = self.builder.add_attributes(&reading.attributes);
         let results_of_op = &results[op.first_result..];
@@ -226,8 +225,8 @@ impl Finished<'_> {
             let Mention { span, value, .. } = mentions[read.mention];
             let operand = builder.add_operand(value, read.slot);
             match value {
-                Some(value) => builder.set_type(value, read.stated_type, true),
-                None => scopes.resolve_later(EarlyUse { operand, user: id, span, stated_type: read.stated_type }),
+                Some(value) => builder.claim_type(value, read.ty),
+                None => scopes.resolve_later(EarlyUse { operand, user: id, span, ty: read.ty }),
             }
         }
         for &(name, count) in results {
@@ -241,7 +240,7 @@ impl Finished<'_> {
         }
         let values = IdRange { start: first_result, end: builder.next_value() };
         for (value, &ty) in values.iter().zip(&reading.result_types) {
-            builder.set_type(value, ty, !reading.types_are_guessed);
+            builder.claim_type(value, ty);
         }
         builder.end_op(id, OpEnd { first_operand, first_result, attributes, location, spelling });
     }
@@ -256,12 +255,12 @@ impl OpenOp {
             |token| arguments.binary_search_by_key(&token, |&(own, _)| own).ok().map(|at| arguments[at].1);
         for &(token, ty) in &reading.argument_types {
             if let Some(value) = declared_by(token) {
-                builder.set_type(value, ty, true);
+                builder.claim_type(value, TypeClaim::stated(ty));
             }
         }
         for &(token, copy) in &self.shared_arguments {
-            let ty = declared_by(token).and_then(|first| builder.ir().value(first).exact_type_id());
-            builder.set_type(copy, ty, true);
+            let ty = declared_by(token).map(|first| builder.ir().value(first).type_claim());
+            builder.claim_type(copy, ty.unwrap_or_default());
         }
 
         let mut by_place: Vec<_> = reading.operands.iter().map(|it| mentions[it.mention].span).zip(0..).collect();

@@ -5,6 +5,7 @@ use crate::ir::Problem;
 
 /// The problem with a line that is skipped.
 pub const NOT_AN_OP: &str = "this is not an operation";
+pub const MAY_BE_AN_OP: &str = "this line is skipped as a message, but it may be an operation";
 
 /// More than anyone reads; without a limit, a file of garbage would need more memory for them than for itself.
 const MAX_PROBLEMS: usize = 10_000;

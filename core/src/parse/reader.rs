@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Parser;
 use super::line_cache::LineCache;
-use super::op_names::{Enclosing, OpNames};
+use super::op_names::{BareNames, Enclosing, OpNames};
 use super::operation::OpBuffers;
 use super::problems::Problems;
 use super::recovery::endings::BracketVerdict;
@@ -47,6 +47,8 @@ pub struct DocumentState {
     pub brackets: BracketVerdict,
     /// Whether it has text that is neither IR nor a comment.
     pub has_other_text: bool,
+    /// Whether no such text has come since the last op.
+    pub is_after_op: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -97,7 +99,7 @@ impl<'a> Reader<'a> {
         let kind = self.names.kind(MODULE, &mut self.builder);
         let start = self.builder.start_chunk(kind, span.start);
         let facts = Rc::clone(self.builder.ir().facts_of(kind));
-        self.read_regions(start.root, Enclosing { kind, facts, is_root: true })?;
+        self.read_regions(start.root, Enclosing { kind, facts, is_root: true, bare_names: BareNames::Implied })?;
         self.scopes.end_document(&mut self.builder, &mut self.problems);
 
         let DocumentState { aliases, resources, has_other_text, .. } = std::mem::take(&mut self.document);

@@ -3,13 +3,13 @@
 use super::custom::{self, Scratch};
 use super::op_input::OpInput;
 use super::op_tokens::OpTokens;
-use super::recovery::structure;
+use super::recovery::{structure, types};
 use crate::base::{Span, StringId, Strings};
 use crate::dialects::{Facts, Registry, Slot};
-use crate::ir::{AttributeData, AttributeValue, Form};
+use crate::ir::{AttributeData, AttributeValue, Form, TypeClaim};
 use crate::text::dictionaries::dictionary;
 use crate::text::generic::GenericOp;
-use crate::text::{Expected, Token, TokenKind, unquote};
+use crate::text::{Expected, Token, TokenKind, dialect_of, unquote};
 
 /// An op with more attributes than this is not checked for further ones of the same name.
 const MAX_COMPARED_ATTRIBUTES: usize = 64;
@@ -19,7 +19,7 @@ pub struct Operand {
     /// An index into the mentions of the op's input.
     pub mention: usize,
     pub slot: Option<Slot>,
-    pub stated_type: Option<StringId>,
+    pub ty: TypeClaim,
 }
 
 #[derive(Clone, Default)]
@@ -27,8 +27,7 @@ pub struct Reading {
     /// In the order of the generic form.
     pub operands: Vec<Operand>,
     /// One entry for each result, or none.
-    pub result_types: Vec<Option<StringId>>,
-    pub types_are_guessed: bool,
+    pub result_types: Vec<TypeClaim>,
     pub attributes: Vec<AttributeData>,
     /// Tokens that declare an argument of a region, with its type.
     pub argument_types: Vec<(usize, Option<StringId>)>,
@@ -49,22 +48,26 @@ impl OpReader {
         reading.result_types.clear();
         reading.attributes.clear();
         reading.argument_types.clear();
-        reading.types_are_guessed = false;
         if form == Form::Generic {
             return super::generic::read(&mut op, tokens, &mut self.generic);
         }
         if !has_regions {
             custom::mark_declared_parameters(&op, tokens);
+            custom::mark_elided_arguments(&op, tokens);
         }
-        if !custom::read(&mut op, tokens, &mut self.custom) {
+        let has_pattern = custom::read(&mut op, tokens, &mut self.custom);
+        if !has_pattern {
             structure::read(&mut op, tokens);
         }
         let tokens = OpTokens { text: input.source, list: tokens };
         if has_regions {
             custom::type_arguments(&mut op, tokens);
         }
-        if input.result_count > 0 && op.reading.result_types.iter().all(Option::is_none) {
-            structure::read_trailing_types(&mut op, tokens);
+        if !has_pattern {
+            types::read_operand_types(&mut op, tokens);
+        }
+        if input.result_count > 0 && op.reading.result_types.iter().all(|ty| ty.text.is_none()) {
+            types::read_result_types(&mut op, tokens);
         }
         Ok(())
     }
@@ -74,6 +77,7 @@ impl OpReader {
 pub struct ReadOp<'a> {
     pub input: OpInput<'a>,
     /// These follow from the input's text and its parent.
+    pub name: &'a str,
     pub facts: &'a Facts,
     pub has_regions: bool,
     pub registry: &'a Registry,
@@ -87,8 +91,19 @@ impl ReadOp<'_> {
         self.strings.get_or_intern(&self.input.source[span])
     }
 
+    /// The type that starts at a token, and the index after it. A dialect's printer may leave the `!dialect.` out
+    /// of its own types.
+    pub fn type_at(&mut self, tokens: OpTokens<'_>, index: usize) -> Option<(StringId, usize)> {
+        if let Some(end) = tokens.type_end(index) {
+            return Some((self.intern(tokens.span(index, end)), end));
+        }
+        let text = &tokens.text[tokens.span(index, tokens.short_type_end(index)?)];
+        let whole = dialect_of(self.name).map_or(text.into(), |dialect| format!("!{dialect}.{text}"));
+        Some((self.strings.get_or_intern(whole), index + 2))
+    }
+
     pub fn add_operand(&mut self, name: Span, slot: Option<Slot>) {
-        self.reading.operands.push(Operand { mention: self.input.mention_at(name), slot, stated_type: None });
+        self.reading.operands.push(Operand { mention: self.input.mention_at(name), slot, ty: TypeClaim::default() });
     }
 
     /// Takes every value among the tokens as an operand.

@@ -6,14 +6,15 @@ use std::mem;
 use super::custom::find_arguments;
 use super::op_names::Enclosing;
 use super::operation::OpenOp;
+use super::problems::MAY_BE_AN_OP;
 use super::reader::Reader;
-use super::recovery::starts::{looks_like_damage, starts_op};
+use super::recovery::starts::{is_doubtful, looks_like_damage, starts_op};
 use super::scopes::Checkpoint;
 use super::statement::Stop;
 use crate::base::Span;
 use crate::dialects::Trait;
 use crate::input::{MAX_NESTING, OpenError};
-use crate::ir::{BlockId, Form, Op, OpId, Origin, RegionId, ValueId};
+use crate::ir::{BlockId, Form, Op, OpId, Origin, RegionId, TypeClaim, ValueId};
 use crate::text::TokenKind;
 use crate::text::blocks::{self, BlockHeader};
 use crate::text::regions::{Item, document_item, region_item};
@@ -80,6 +81,10 @@ impl<'a> Reader<'a> {
         for (index, block) in declared.into_iter().zip(block.into_iter().cycle()) {
             let token = &mut op.statement.tokens[index];
             let value = self.add_argument(block, token.span);
+            if let Some(ending) = op.own.facts.twin_ending() {
+                let twin = self.builder.add_values(Origin::Argument(block), Span::default(), 1);
+                self.scopes.define_unwritten([&self.stream.text()[token.span], ending].concat(), twin);
+            }
             match mem::replace(&mut token.kind, TokenKind::Argument) {
                 TokenKind::Argument => op.shared_arguments.push((index, value)),
                 _ => op.statement.arguments.push((index, value)),
@@ -117,10 +122,15 @@ impl<'a> Reader<'a> {
         let follows_ops = self.builder.has_ops_in(region.op);
         let is_op = starts_op(&self.stream, &self.names, &region.owner, follows_ops);
         if !is_op && region.owner.is_root && !(follows_ops && looks_like_damage(self.stream.rest())) {
+            let is_doubtful = is_doubtful(self.stream.rest(), mem::take(&mut self.document.is_after_op));
+            let line = self.stream.skip_line();
+            if is_doubtful {
+                self.problems.add(self.stream.span_of(line), MAY_BE_AN_OP);
+            }
             self.document.has_other_text = true;
-            self.stream.skip_line();
             return None;
         }
+        self.document.is_after_op = true;
         let block = *region.block.get_or_insert_with(|| self.builder.start_block(region.id, None));
         if is_op { self.start_op(block, &region.owner) } else { self.skip_unreadable_line(block, &region.owner) }
     }
@@ -151,7 +161,7 @@ impl<'a> Reader<'a> {
         _ = blocks::arguments(&mut tokens(&list, text), |name, ty| {
             let (value, ty) =
                 (self.add_argument(block, name), ty.map(|ty| self.builder.strings().get_or_intern(&text[ty])));
-            self.builder.set_type(value, ty, true);
+            self.builder.claim_type(value, TypeClaim::stated(ty));
         });
     }
 

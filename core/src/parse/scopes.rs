@@ -1,11 +1,13 @@
 //! Which value and block each name means. Names are scoped by region, and a use that comes before its
 //! definition is resolved when a region around it closes.
 
+use std::borrow::Cow;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::problems::Problems;
-use crate::base::{EntityRef, Sort, Span, StringId};
-use crate::ir::{BlockId, Builder, OpId, OperandId, Origin, ValueId};
+use crate::base::{EntityRef, Sort, Span};
+use crate::ir::{BlockId, Builder, OpId, OperandId, Origin, TypeClaim, ValueId};
 use crate::text::split_value;
 
 /// The values that a name stands for, and the depth of the region that binds it.
@@ -38,7 +40,7 @@ pub struct EarlyUse {
     pub operand: OperandId,
     pub user: OpId,
     pub span: Span,
-    pub stated_type: Option<StringId>,
+    pub ty: TypeClaim,
 }
 
 /// What to restore when a region closes: the lengths of the lists, and the barrier.
@@ -57,7 +59,7 @@ pub struct Scopes<'a> {
     source: &'a str,
     /// By series and number.
     bindings: [Vec<Binding>; 4],
-    other_names: FxHashMap<&'a str, u32>,
+    other_names: FxHashMap<Cow<'a, str>, u32>,
     /// The names that the open regions have bound, and the few bindings that those hide.
     bound: Vec<Name>,
     hidden: Vec<(Name, Binding)>,
@@ -103,8 +105,20 @@ impl<'a> Scopes<'a> {
 
     /// Binds a name to `count` values from `first` on.
     pub fn define(&mut self, span: Span, first: ValueId, count: u32, problems: &mut Problems) {
-        let (text, next) = (&self.source[span], self.other_names.len() as u32);
-        let name = numbered(text)
+        if !self.bind(self.source[span].into(), first, count) {
+            problems.add(span, format!("`{}` is defined twice", &self.source[span]));
+        }
+    }
+
+    /// For a name that only its uses spell.
+    pub fn define_unwritten(&mut self, name: String, value: ValueId) {
+        self.bind(name.into(), value, 1);
+    }
+
+    /// Returns whether the name is new in its region.
+    fn bind(&mut self, text: Cow<'a, str>, first: ValueId, count: u32) -> bool {
+        let next = self.other_names.len() as u32;
+        let name = numbered(&text)
             .unwrap_or_else(|| Name { series: Series::Others, number: *self.other_names.entry(text).or_insert(next) });
         let bindings = &mut self.bindings[name.series as usize];
         if bindings.len() <= name.number as usize {
@@ -113,11 +127,10 @@ impl<'a> Scopes<'a> {
         let hidden =
             std::mem::replace(&mut bindings[name.number as usize], Binding { first, count, depth: self.depth });
         self.bound.push(name);
-        if hidden.depth == self.depth {
-            problems.add(span, format!("`{text}` is defined twice"));
-        } else if hidden.count > 0 {
+        if hidden.depth != self.depth && hidden.count > 0 {
             self.hidden.push((name, hidden));
         }
+        hidden.depth != self.depth
     }
 
     fn find(&self, text: &str, min_depth: u32) -> Option<ValueId> {
@@ -223,7 +236,9 @@ impl<'a> Scopes<'a> {
         self.early_uses.order_by(|early| early.span.start);
         for early in self.early_uses.drain(..) {
             let name = &self.source[early.span];
-            let value = *inputs.entry((builder.ir().op(early.user).scope().id, name)).or_insert_with(|| {
+            // Values that the printer could not name need not be the same.
+            let place = (!name.starts_with('%')).then_some(early.span.start);
+            let value = *inputs.entry((builder.ir().op(early.user).scope().id, name, place)).or_insert_with(|| {
                 problems.add(early.span, format!("`{name}` is not defined"));
                 builder.add_values(Origin::Undefined(early.user), early.span, 1)
             });
@@ -235,6 +250,6 @@ impl<'a> Scopes<'a> {
 impl EarlyUse {
     fn resolve(&self, value: ValueId, builder: &mut Builder) {
         builder.resolve_operand(self.operand, value);
-        builder.set_type(value, self.stated_type, true);
+        builder.claim_type(value, self.ty);
     }
 }

@@ -20,6 +20,8 @@ pub enum Stop {
 pub struct Statement {
     /// The op itself; `None` for the value of an alias.
     pub own: Option<(Enclosing, Form)>,
+    /// As the text gives it.
+    pub name: Span,
     pub parent: Enclosing,
     pub result_count: usize,
     pub indent: usize,
@@ -53,6 +55,7 @@ impl Statement {
         Self {
             is_settled: own.is_none(),
             own,
+            name: Span::default(),
             parent,
             result_count,
             indent,
@@ -95,6 +98,13 @@ impl Statement {
                 && matches!(text.as_bytes()[token.span.start as usize], b',' | b'=' | b':' | b'-' | b'|' | b'<')
         };
         self.tokens.last().map_or(self.own.is_none(), is_open_ended)
+    }
+
+    /// Whether a list of types ends in a comma, as some printers leave it where an optional type is absent.
+    pub fn has_trailing_comma(&self, text: &str) -> bool {
+        let (tokens, count) = (self.view(text), self.tokens.len());
+        let ends_list = |start: usize| tokens.type_end(start) == Some(count - 1);
+        self.is_settled && self.own.is_some() && tokens.follows(count, ",") && (count.saturating_sub(3)..count).any(ends_list)
     }
 
     pub fn collect<'a>(
@@ -160,6 +170,7 @@ impl Statement {
         match (unclosed, self.tokens.last()) {
             _ if stream.rest().is_empty() => problems.add_cut_off(text, "an operation"),
             (Some(span), _) => problems.add(span, format!("this `{}` is not closed", &text[span])),
+            _ if self.has_trailing_comma(text) => {}
             (_, Some(last)) if &text[last.span] == "," => problems.add(last.span, "the operation ends after this `,`"),
             // A colon may be followed by an empty list of types.
             _ => {}

@@ -5,10 +5,11 @@
 //!
 //! ```
 //! use mlirscope_core::analysis::query;
+//! use mlirscope_core::parse::Parser;
 //! use mlirscope_core::session::{File, Program};
 //!
 //! let file = File { name: "a.mlir".into(), bytes: "%a = my.source\nmy.sink %a".into() };
-//! let stage = Program::open(vec![vec![file]])?.whole()?;
+//! let stage = Program::open(vec![vec![file]], Parser::default())?.whole()?;
 //! assert_eq!(stage.answer(&query::parse("hasDialect(\"my\")")?).roots.len(), 2);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -52,8 +52,8 @@ impl Program {
     ///
     /// # Panics
     /// If there is no file.
-    pub fn open(groups: Vec<Vec<File>>) -> Result<Self, FileError> {
-        let (parser, mut sources) = (Parser::default(), Vec::new());
+    pub fn open(groups: Vec<Vec<File>>, parser: Parser) -> Result<Self, FileError> {
+        let mut sources = Vec::new();
         for files in groups {
             let mut group = read(files, &parser)?;
             sort_by_passes(&mut group, &parser);
@@ -63,8 +63,7 @@ impl Program {
     }
 
     /// For files that come with no word on their order. Two keep theirs, unless they are dumps from a folder.
-    pub fn open_dropped(files: Vec<File>) -> Result<Self, FileError> {
-        let parser = Parser::default();
+    pub fn open_dropped(files: Vec<File>, parser: Parser) -> Result<Self, FileError> {
         let mut sources = read(files, &parser)?;
         if sources.len() > 2 || sources.iter().any(|source| source.name().contains('/') && Timeline::is_log(source)) {
             sort_by_passes(&mut sources, &parser);
@@ -128,7 +127,14 @@ impl Program {
     /// A link's hold on all of it, and the text in that; `None` if it is too large.
     pub fn pack(&self, name: String, without_weights: bool) -> Option<(Origin, Cow<'_, str>)> {
         let (text, parts) = self.shared_text(without_weights)?;
-        Some((Origin::Packed { name, ir: link::pack(&text)?, parts: link::pack_parts(&parts)? }, text))
+        Some((self.packed(name, &text, &parts)?, text))
+    }
+
+    /// A link's hold on a text of this program, with the user's rules that it needs.
+    pub fn packed(&self, name: String, text: &str, parts: &[Part]) -> Option<Origin> {
+        let (ir, parts) = (link::pack(text)?, link::pack_parts(parts)?);
+        let rules = link::pack_rules(&self.parser.registry().own_rules_for(text))?;
+        (ir.len() + rules.len() <= link::MAX_PACKED_CHARACTERS).then_some(Origin::Packed { name, ir, parts, rules })
     }
 
     /// Several files become one log, in which each is a part.

@@ -3,6 +3,7 @@
 use winnow::combinator::{alt, fail, opt, peek, preceded, repeat};
 use winnow::prelude::*;
 
+use super::brackets::bracketed;
 use super::stream::{kind, spelled, token_if};
 use super::tokens::{label, token, trivia};
 use super::types::any_type;
@@ -30,7 +31,8 @@ fn parenthesised(input: &mut &str) -> Parsed<()> {
     peek('(').parse_next(input)?;
     let mut depth = 0;
     loop {
-        match preceded(trivia, token).parse_next(input)? {
+        trivia(input)?;
+        match alt((bracketed('<').value(TokenKind::Angle), token)).parse_next(input)? {
             TokenKind::Open => depth += 1,
             TokenKind::Close if depth == 1 => return Ok(()),
             TokenKind::Close => depth -= 1,

@@ -5,7 +5,7 @@ use winnow::prelude::*;
 use winnow::stream::Stream;
 
 use super::Expected;
-use super::tokens::{string, trim, trivia_length};
+use super::tokens::{is_within_angles, string, trim, trivia_length};
 
 /// Where stepping over a bracket gave up, and how many brackets were open there.
 pub struct Stuck {
@@ -64,7 +64,8 @@ impl<'a> Scanner<'a> {
                     continue;
                 }
                 b'/' => {
-                    self.at += trivia_length(&self.text.as_bytes()[self.at - 1..]).saturating_sub(1);
+                    let is_comment = self.text[self.at..].starts_with('/') && !is_within_angles(self.text, self.at - 1);
+                    self.at += if is_comment { trivia_length(&self.text.as_bytes()[self.at - 1..]) - 1 } else { 0 };
                     continue;
                 }
                 _ => {}

@@ -56,7 +56,7 @@ impl Tokenizer {
         let kind = token(&mut rest).unwrap_or(TokenKind::End);
         let plain = Token::new(kind, Span::new(at, text.len() - rest.len()));
         let (kind, bracket) = match text.as_bytes().get(at) {
-            Some(b'<') if is_opening_angle(rest) => (TokenKind::Angle, Some(0)),
+            Some(b'<') if kind != TokenKind::Value && is_opening_angle(rest) => (TokenKind::Angle, Some(0)),
             Some(b'{') => (TokenKind::Dictionary, Some(0)),
             Some(b'l') => (TokenKind::Location, locations::opening(&text[at..])),
             _ => return plain,

@@ -89,7 +89,8 @@ pub fn token(input: &mut &str) -> Parsed<TokenKind> {
         b'a'..=b'z' | b'A'..=b'Z' | b'_' => run_of(is_word_byte).value(Word),
         b'(' | b'[' | b'{' => any.value(Open),
         b')' | b']' | b'}' => any.value(Close),
-        b',' | b':' | b'<' | b'>' | b'?' | b'*' | b'+' | b'|' | b'=' | b'/' => any.value(Punctuation),
+        b'<' => alt((unnamed_value.value(Value), any.value(Punctuation))),
+        b',' | b':' | b'>' | b'?' | b'*' | b'+' | b'|' | b'=' | b'/' => any.value(Punctuation),
         b'0'..=b'9' => number.value(Number),
         b'-' => alt(("->".value(Punctuation), ('-', number).value(Number), any.value(Punctuation))),
         b'.' => run_of(|byte| byte == b'.').value(Punctuation),
@@ -111,6 +112,12 @@ fn junk(input: &mut &str) -> Parsed<()> {
 /// value ::= value-name (blank* `#` digit+)?
 pub fn value<'a>(input: &mut &'a str) -> Parsed<&'a str> {
     (value_name, opt((opt(run_of(|byte| byte == b' ')), '#', digits))).take().parse_next(input)
+}
+
+/// What MLIR prints for an operand in IR that is broken.
+#[inline(never)]
+fn unnamed_value<'a>(input: &mut &'a str) -> Parsed<&'a str> {
+    alt(("<<UNKNOWN SSA VALUE>>", "<<NULL VALUE>>")).parse_next(input)
 }
 
 /// `%x` and `#1` for a [`value`] `%x#1`. The second part may be empty.
@@ -206,6 +213,19 @@ fn rare_trivia_length(text: &[u8]) -> usize {
     }
 }
 
+/// Whether the `//` at this offset is in a `<...>` on one line. That is a dialect's own text, and has no comments.
+pub fn is_within_angles(text: &str, at: usize) -> bool {
+    const REACH: usize = 256;
+    let opened = |part: &[u8]| {
+        let count = |mark: &[u8]| part.windows(mark.len()).filter(|&bytes| bytes == mark).count() as isize;
+        count(b"<") - count(b">") + count(b"->")
+    };
+    let (before, after) = text.as_bytes().split_at(at);
+    let before = before[at.saturating_sub(REACH)..].rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let after = after[..after.len().min(REACH)].split(|&byte| byte == b'\n').next().unwrap_or_default();
+    opened(before) > 0 && opened(after) < 0
+}
+
 /// The text after any blanks and comments.
 #[inline(always)]
 pub fn after_trivia(text: &str) -> &str {
@@ -235,6 +255,9 @@ pub fn lex(text: &str) -> impl Iterator<Item = (TokenKind, usize, &str)> {
             let start = text.len() - rest.len();
             match trivia_length(rest.as_bytes()) {
                 0 => return token.with_taken().parse_next(&mut rest).ok().map(|(kind, text)| (kind, start, text)),
+                _ if rest.starts_with('/') && is_within_angles(text, start) => {
+                    return Some((TokenKind::Punctuation, start, rest.next_slice(2)));
+                }
                 length if rest.starts_with('/') => return Some((TokenKind::Comment, start, rest.next_slice(length))),
                 length => rest = &rest[length..],
             }

@@ -59,6 +59,9 @@ pub enum Dimension {
     Scalable(u64),
 }
 
+/// What MLIR prints in IR that is broken.
+const NULL_TYPE: &str = "<<NULL TYPE>>";
+
 /// Where the parts of a type are.
 enum Outline {
     Function { inputs: Span, results: Span },
@@ -77,8 +80,9 @@ pub(crate) fn any_type(input: &mut Tokens<'_>) -> Parsed<Span> {
 
 /// named-type ::= `!` name parameters? | container parameters | scalar
 fn named_type(input: &mut Tokens<'_>) -> Parsed<Outline> {
-    let name = alt((kind(TokenKind::Word), kind(TokenKind::Bang))).parse_next(input)?;
+    let name = alt((kind(TokenKind::Word), kind(TokenKind::Bang), spelled(NULL_TYPE))).parse_next(input)?;
     let parameters = match &input.state[name] {
+        NULL_TYPE => Span::default(),
         word if word.starts_with('!') => opt(parameters_of(name)).parse_next(input)?.unwrap_or_default(),
         word if takes_parameters(word) => kind(TokenKind::Angle).context("`<...>`").parse_next(input)?.inside(),
         word if is_scalar_keyword(word) => Span::default(),
@@ -99,7 +103,7 @@ fn function_type(input: &mut Tokens<'_>) -> Parsed<Outline> {
 /// type-list ::= (type (`,` type)*)?
 ///
 /// Some dialects put a `{%size}` after a type, which is stepped over.
-pub(crate) fn type_list(input: &mut Tokens<'_>, each: impl FnMut(Span)) -> Parsed<()> {
+fn type_list(input: &mut Tokens<'_>, each: impl FnMut(Span)) -> Parsed<()> {
     separated(0.., terminated(any_type.map(each), opt(group("{"))), spelled(",")).parse_next(input)
 }
 

@@ -12,7 +12,7 @@ use mlirscope_core::views::{Subject, View};
 use web_sys::File;
 
 use super::address::{Arrival, Opening, Tag};
-use super::{Address, Backend, Current, EXAMPLES, Example, Local, Passes, QueryText, Screen, Steps, Wanted};
+use super::{Address, Backend, Current, EXAMPLES, Example, Local, Passes, QueryText, Rules, Screen, Steps, Wanted};
 use crate::browser;
 use crate::canvas::{Spot, Viewport};
 use crate::worker::{Client, Edit, Failure, Response};
@@ -67,6 +67,7 @@ pub struct Files {
     pub(super) address: Address,
     pub(super) backend: Backend,
     passes: Passes,
+    pub(super) rules: Rules,
     steps: Steps,
     pub wanted: RwSignal<Option<Wanted>>,
     pub(super) handles: Local<Handles>,
@@ -86,6 +87,7 @@ impl Files {
             address: expect_context(),
             backend: expect_context(),
             passes: expect_context(),
+            rules: expect_context(),
             steps: expect_context(),
             wanted: RwSignal::new(None),
             handles: StoredValue::new_local(Handles::default()),
@@ -108,14 +110,14 @@ impl Files {
 
     /// `function` is the one to show, if not the largest.
     pub fn offer_text(self, name: &str, text: &str, function: &str) {
-        self.open(vec![browser::file(name, &text.into())], self.fresh_link(function), Reason::NewFile);
+        self.open_alike(vec![browser::file(name, &text.into())], self.fresh_link(function), Reason::NewFile);
     }
 
     /// Compares two files the other way round.
     pub fn swap(self) {
         let mut link = self.fresh_link("");
         link.bookmark.query = self.current.query.get_untracked();
-        self.open(self.open_files().into_iter().rev().collect(), link, Reason::NewFile);
+        self.open_alike(self.open_files().into_iter().rev().collect(), link, Reason::NewFile);
     }
 
     /// Stops whatever is being waited for, and goes back to what was shown.
@@ -170,11 +172,11 @@ impl Files {
         let at_hand = opening.as_ref().and_then(|opening| self.at_hand(opening));
         let reason = opening.map_or(Reason::NewFile, |opening| Reason::Return(opening, spot));
         match (link.origin.clone(), at_hand) {
-            (Origin::Address { url, watch: watch @ true }, _) | (Origin::Address { url, watch }, None) => {
+            (Origin::Address { url, watch: watch @ true, .. }, _) | (Origin::Address { url, watch, .. }, None) => {
                 spawn_local(self.fetch(url, watch, link, reason));
             }
             (_, Some(files)) => self.open(files, link, reason),
-            (Origin::Packed { name, ir, parts }, _) => spawn_local(self.unpack(name, ir, parts, link, reason)),
+            (Origin::Packed { name, ir, parts, .. }, _) => spawn_local(self.unpack(name, ir, parts, link, reason)),
             // Nothing says which file the places were in, so only the query is kept for the next.
             (Origin::Unshared, _) if reason == Reason::NewFile => {
                 if !link.bookmark.query.is_empty() {
@@ -213,6 +215,16 @@ impl Files {
     }
 
     pub(super) fn open(self, files: Vec<File>, link: Link, reason: Reason) {
+        let rules = link.origin.rules().into();
+        self.open_with(rules, files, link, reason);
+    }
+
+    /// For files that are made of the open ones, and so need any rules that those came with.
+    fn open_alike(self, files: Vec<File>, link: Link, reason: Reason) {
+        self.open_with(self.rules.of_link.get_untracked(), files, link, reason);
+    }
+
+    fn open_with(self, rules_of_link: String, files: Vec<File>, link: Link, reason: Reason) {
         let size = files.iter().chain(&self.open_files()).map(|file| file.size()).sum::<f64>();
         let is_busy = self.backend.is_opening.get_value() || self.steps.has_run_longer_than(PATIENCE_MS);
         // The worker that has the version before an edit is the one that can follow its ops.
@@ -229,7 +241,7 @@ impl Files {
         let show = Show { bookmark: link.bookmark.clone(), action };
         let central = || Target::from(Subject::of(&self.viewport.hold_central()?)?).op();
         let edit = (reason == Reason::Edit).then(|| Edit { anchor: central() });
-        let opened = self.backend.client.with_value(|client| client.open(&files, show, edit));
+        let opened = self.backend.client.with_value(|client| client.open(&files, show, edit, self.rules.in_use(&rules_of_link)));
         spawn_local(async move {
             let result = opened.await;
             if attempt != self.backend.attempt() {
@@ -238,7 +250,10 @@ impl Files {
             self.backend.is_opening.set_value(false);
             self.backend.activity.set(String::new());
             match result {
-                Ok(response) => self.enter(files, link, reason, response, action),
+                Ok(response) => {
+                    self.rules.of_link.set(rules_of_link);
+                    self.enter(files, link, reason, response, action);
+                }
                 Err(Failure::Refused(message)) if reason == Reason::Restart || !is_fresh_worker => {
                     self.screen.message.set(Some(message));
                     self.passes.resume();
@@ -310,10 +325,10 @@ impl Files {
     }
 
     pub(super) fn reopen(self, files: Vec<File>, reason: Reason) {
-        self.open(files, self.address.link_to(Origin::Unshared), reason);
+        self.open_alike(files, self.address.link_to(Origin::Unshared), reason);
     }
 
-    fn recover(self, message: String) {
+    pub(super) fn recover(self, message: String) {
         self.screen.dialog.set(None);
         self.cancel();
         self.screen.message.set(Some(message));

@@ -9,6 +9,7 @@ mod fetch;
 mod files;
 mod passes;
 mod query;
+mod rules;
 mod screen;
 mod steps;
 mod wanted;
@@ -22,6 +23,7 @@ pub use files::Files;
 use leptos::prelude::*;
 pub use passes::Passes;
 pub use query::QueryText;
+pub use rules::Rules;
 pub use screen::{Dialog, Screen};
 pub use steps::Steps;
 pub use wanted::Wanted;
@@ -57,6 +59,7 @@ impl App {
         let (query, address, backend) =
             (provided(QueryText::new()), provided(Address::new()), provided(Backend::new(client)));
         provide_context(Passes::new());
+        provide_context(Rules::new());
         let (steps, files) = (provided(Steps::new()), provided(Files::new()));
         provide_context(Self { screen, viewport, current, query, address, backend, steps, files });
         files.start();

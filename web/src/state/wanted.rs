@@ -8,6 +8,7 @@ use web_sys::File;
 
 use super::Files;
 use super::files::Reason;
+use super::rules::is_rule_file;
 
 /// A view that waits for its files.
 #[derive(Clone, PartialEq)]
@@ -40,7 +41,11 @@ impl Files {
     }
 
     /// Opens what the user has picked, dropped or pasted.
-    pub fn offer(self, mut files: Vec<File>) {
+    pub fn offer(self, files: Vec<File>) {
+        let (rules, mut files): (Vec<_>, Vec<_>) = files.into_iter().partition(is_rule_file);
+        if !rules.is_empty() {
+            return spawn_local(self.add_rules(rules, files));
+        }
         if let [first, second] = &mut files[..]
             && are_swapped(&first.name(), &second.name())
         {

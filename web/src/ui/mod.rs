@@ -15,6 +15,7 @@ mod lowering;
 mod overlays;
 mod panes;
 mod query_bar;
+mod rules;
 mod share;
 mod sidebar;
 mod splitter;

@@ -9,6 +9,7 @@ use mlirscope_core::views::Focus;
 
 use super::controls::{Icon, IconButton};
 use super::query_bar::DidYouMean;
+use super::rules::RuleChips;
 use crate::canvas::{Viewport, ZOOM_STEP};
 use crate::state::{Backend, Current, Files, QueryText, Screen, Steps};
 
@@ -20,7 +21,7 @@ const NEAREST_CALLERS: usize = 3;
 pub fn Overlays() -> impl IntoView {
     let (current, viewport) = (expect_context::<Current>(), expect_context::<Viewport>());
     view! {
-        <div class="chips"><Breadcrumbs /> <FocusChip /> <OverviewChip /></div>
+        <div class="chips"><Breadcrumbs /> <FocusChip /> <OverviewChip /> <RuleChips /></div>
         <p class="hint blank" hidden=move || !current.is_blank()>"There are no ops to show here."</p>
         <div class="zoom">
             <IconButton icon=Icon::Plus label="Zoom in" action=move || viewport.zoom(ZOOM_STEP) />

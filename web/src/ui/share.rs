@@ -53,7 +53,7 @@ fn describe(Prepared { link, text }: &Prepared, Sharing { only_slice, without_we
         + 1
         + link.fragment().len();
     let content = match &link.origin {
-        Origin::Packed { name, parts, .. } => {
+        Origin::Packed { name, parts, rules, .. } => {
             let (part, weights) = (
                 match () {
                     () if only_slice => "the extracted slice".into(),
@@ -64,7 +64,8 @@ fn describe(Prepared { link, text }: &Prepared, Sharing { only_slice, without_we
             );
             let has_locations = text.as_ref().is_some_and(|text| text.contains("loc(\""));
             let paths = if has_locations { " Its locations may name private paths." } else { "" };
-            format!("The link holds the IR itself: {part}{weights}. Anyone who has the link can read it.{paths}")
+            let rules = if rules.is_empty() { "" } else { ", and those of your rules that it needs" };
+            format!("The link holds the IR itself: {part}{weights}{rules}. Anyone who has the link can read it.{paths}")
         }
         Origin::Named(files) => {
             let names =

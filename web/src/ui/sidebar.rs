@@ -110,11 +110,16 @@ fn OutlinePanel() -> impl IntoView {
 #[component]
 fn CensusPanel() -> impl IntoView {
     let (current, whole_file) = (expect_context::<Current>(), RwSignal::new(true));
+    let only_gaps = RwSignal::new(false);
     let list = move || List::Census {
+        only_gaps: only_gaps.get(),
         function: current.function.get().target.and_then(Target::op).filter(|_| !whole_file.get()),
     };
     view! {
-        <div class="controls"><Checkbox label="The whole file, not only this function" is_checked=whole_file /></div>
+        <div class="controls">
+            <Checkbox label="The whole file, not only this function" is_checked=whole_file />
+            <Checkbox label="Only ops with no rule or no exact type" is_checked=only_gaps />
+        </div>
         <Listing label="Census" list if_empty="No ops." has_bars=true />
     }
 }

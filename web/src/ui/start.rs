@@ -5,6 +5,7 @@ use mlirscope_core::session::link::Origin;
 
 use super::commands::pick_file;
 use super::intake::PASTED;
+use super::rules::RuleChips;
 use crate::state::{EXAMPLES, Example, Files, Wanted};
 
 #[component]
@@ -21,8 +22,9 @@ pub fn StartPage() -> impl IntoView {
             <div class="drop">
                 <button class="primary" on:click=|_| pick_file()>"Open a file"</button>
                 <span>"or drop one here, or paste IR"</span>
-                <small>"Text or bytecode in any dialect, a pass log, or two files to compare"</small>
+                <small>"Text or bytecode in any dialect, a pass log, two files to compare, or .rules for your dialect"</small>
             </div>
+            <div class="chips"><RuleChips /></div>
             <div class="examples">{EXAMPLES.each_ref().map(example)}</div>
         </div>
     }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use futures_channel::oneshot;
 use js_sys::{Array, ArrayBuffer, Date, Uint8Array};
 use leptos::prelude::{ArcRwSignal, Set, document};
+use mlirscope_core::dialects::RuleFile;
 use mlirscope_core::draw::Scene;
 use mlirscope_core::session::link::Part;
 use mlirscope_core::session::page::requests::Show;
@@ -15,7 +16,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, Event, File, MessageEvent, Worker, WorkerOptions, WorkerType};
 
-use super::{Call, Edit, Failure, Report};
+use super::{Call, Edit, Failure, Report, RulesInUse};
 use crate::browser::{callback, sleep};
 
 /// A large scene is copied for this long at a time, so that the page stays alive.
@@ -91,8 +92,13 @@ impl Client {
     }
 
     /// Opens files and shows them. If either fails, what was open stays.
-    pub fn open(&self, files: &[File], show: Show, edit: Option<Edit>) -> impl Pending<Shown> + use<> {
-        reply_to(self.call(&Call::Open { show, edit }, files))
+    pub fn open(&self, files: &[File], show: Show, edit: Option<Edit>, rules: RulesInUse) -> impl Pending<Shown> + use<> {
+        reply_to(self.call(&Call::Open { show, edit, rules }, files))
+    }
+
+    /// The rules of `files`, and then those of `kept` that have other names. It fails if any has a mistake.
+    pub fn add_rules(&self, files: &[File], kept: Vec<RuleFile>) -> impl Pending<Vec<RuleFile>> + use<> {
+        reply_to(self.call(&Call::AddRules { kept }, files))
     }
 
     pub fn ask<R: Request>(&self, request: R) -> impl Pending<R::Reply> + use<R> {

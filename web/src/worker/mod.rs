@@ -9,6 +9,7 @@ mod server;
 mod warm_up;
 
 pub use client::{Client, Response, describe_bug};
+use mlirscope_core::dialects::RuleFile;
 use mlirscope_core::ir::OpId;
 use mlirscope_core::session::page::AnyRequest;
 use mlirscope_core::session::page::requests::Show;
@@ -18,11 +19,20 @@ pub use server::serve;
 /// The methods of [`Client`] say what each does, and what its reply is.
 #[derive(Serialize, Deserialize)]
 enum Call {
-    Open { show: Show, edit: Option<Edit> },
+    Open { show: Show, edit: Option<Edit>, rules: RulesInUse },
+    AddRules { kept: Vec<RuleFile> },
     Unpack { ir: String, parts: String },
     Hash,
     Ask(AnyRequest),
     WarmUp,
+}
+
+/// The user's rules for one opening. Those of the link come first, so that it shows what its maker saw.
+#[derive(Serialize, Deserialize)]
+pub struct RulesInUse {
+    /// Packed.
+    pub of_link: String,
+    pub kept: Vec<RuleFile>,
 }
 
 /// Says that a file is a new version of the open one.

@@ -2,6 +2,7 @@
 
 use bytemuck::try_zeroed_vec;
 use js_sys::{Array, ArrayBuffer, Uint8Array};
+use mlirscope_core::dialects::{Registry, RuleFile};
 use mlirscope_core::draw::Scene;
 use mlirscope_core::input::{MAX_TEXT_BYTES, OpenError};
 use mlirscope_core::session::page::{AnyRequest, Bulk, Session};
@@ -77,11 +78,12 @@ fn handle(call: Call, files: &[File], session: &mut Option<Session>, bulk: &mut 
             let hashes = files.iter().map(|file| Ok(JsValue::from(link::sha256(&read(file)?))));
             return Ok(hashes.collect::<Result<Array, String>>()?.into());
         }
-        Call::Open { show, edit } => {
+        Call::Open { show, edit, rules } => {
             let content = |file: &File| Ok(session::File { name: file.name(), bytes: read(file)? });
             let files = files.iter().map(content).collect::<Result<Vec<_>, String>>()?;
             progress("Parsing".into());
-            let mut opened = Session::open(files)?;
+            let rules = Vec::from_iter(link::unpack_rules(&rules.of_link)?.into_iter().chain(rules.kept));
+            let mut opened = Session::open(files, &rules)?;
             if let Some((old, edit)) = session.as_ref().zip(edit) {
                 opened.succeed(old, &show.bookmark, edit.anchor);
             }
@@ -89,6 +91,14 @@ fn handle(call: Call, files: &[File], session: &mut Option<Session>, bulk: &mut 
             let shown = AnyRequest::from(show).answer(&mut opened, bulk, &serializer)?;
             *session = Some(opened);
             return Ok(shown);
+        }
+        Call::AddRules { mut kept } => {
+            for file in files.iter().rev() {
+                kept.retain(|other| other.name != file.name());
+                kept.insert(0, RuleFile::new(file.name(), &read(file)?));
+            }
+            Registry::with_rules(&kept).map_err(|error| format!("{error}. The rules stay as they were."))?;
+            return Ok(kept.serialize(&serializer).map_err(|error| error.to_string())?);
         }
         Call::WarmUp => super::warm_up::warm_up(),
         Call::Unpack { ir, parts } => {

@@ -3,12 +3,14 @@
 mod derive;
 mod interpreter;
 mod region_arguments;
+mod trust;
 mod type_solver;
 mod typing;
 
 use interpreter::{Capture, Interpreter};
-pub use region_arguments::{find_arguments, mark_declared_parameters, type_arguments};
+pub use region_arguments::{find_arguments, mark_declared_parameters, mark_elided_arguments, type_arguments};
 use rustc_hash::FxHashMap;
+use trust::Trust;
 
 use super::generic::name_operands;
 use super::reading::ReadOp;
@@ -25,6 +27,7 @@ const MAX_DERIVED_BYTES: usize = 4096;
 pub struct Scratch {
     interpreter: Interpreter,
     slot_types: SlotTypes,
+    written_types: Vec<StringId>,
     /// The types of long literals, which an alias lets many ops share.
     literal_types: FxHashMap<Span, Option<StringId>>,
 }
@@ -58,7 +61,7 @@ impl std::ops::IndexMut<Slot> for SlotTypes {
 
 /// Returns whether a pattern fits.
 pub fn read(op: &mut ReadOp<'_>, tokens: &mut Vec<Token>, scratch: &mut Scratch) -> bool {
-    let Scratch { interpreter, slot_types, literal_types } = scratch;
+    let Scratch { interpreter, slot_types, written_types, literal_types } = scratch;
     let Some(pattern) = interpreter.find_fit(&op.facts.patterns, op.input.source, tokens) else { return false };
     let captures = interpreter.captures();
     slot_types.reset(op.facts.slots().len());
@@ -72,9 +75,10 @@ pub fn read(op: &mut ReadOp<'_>, tokens: &mut Vec<Token>, scratch: &mut Scratch)
         }
     }
     typing::share_out_operand_types(op, slot_types);
+    let trust = Trust::new(op, pattern, captures, slot_types, written_types);
     type_solver::solve(op, slot_types, literal_types);
-    typing::assign_result_types(op, slot_types);
-    typing::assign_operand_types(op, slot_types);
+    typing::assign_result_types(op, slot_types, &trust);
+    typing::assign_operand_types(op, slot_types, &trust);
     typing::assign_argument_types(op, slot_types, captures);
     true
 }
@@ -104,7 +108,7 @@ fn take_capture(op: &mut ReadOp<'_>, capture: Capture, pattern: &Pattern, all: &
             let prefix = Some(pattern.steps[step].text()).filter(|prefix| !prefix.is_empty());
             types[slot].push(prefix.map(|prefix| op.strings.get_or_intern([prefix, &source[span]].concat())));
         }
-        Capture::Tied(slot, name) => types[slot].push(op.input.mentions[op.input.mention_at(name)].exact_type),
+        Capture::Tied(slot, name) => types[slot].push(op.input.mentions[op.input.mention_at(name)].ty.exact()),
         Capture::Item(..) | Capture::DefaultItem(..) | Capture::Argument(..) | Capture::Opened(_) | Capture::Closed => {
         }
     }

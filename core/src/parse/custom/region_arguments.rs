@@ -130,6 +130,26 @@ pub fn mark_declared_parameters(op: &ReadOp<'_>, list: &mut [Token]) {
     }
 }
 
+/// Marks the arguments of a body that is not printed: `(%x, %y) in (%w = %two, %h = %two)`.
+pub fn mark_elided_arguments(op: &ReadOp<'_>, list: &mut [Token]) {
+    if op.input.mentions.iter().all(|mention| mention.value.is_some()) {
+        return;
+    }
+    let tokens = OpTokens { text: op.input.source, list };
+    let mut declared = Vec::new();
+    for open in tokens.top_level().filter(|&index| tokens.is(index, "(")) {
+        let is_range = matches!(tokens.text(tokens.after(open)), "=" | "in") && tokens.is(tokens.after(open) + 1, "(");
+        declared.extend((open..tokens.after(open)).filter(|&index| {
+            tokens.kind(index) == TokenKind::Value
+                && (is_range || (tokens.is(index + 1, "=") && tokens.kind(index + 2) == TokenKind::Value))
+                && op.input.mentions[op.input.mention_at(list[index].span)].value.is_none()
+        }));
+    }
+    for index in declared {
+        list[index].kind = TokenKind::Argument;
+    }
+}
+
 /// Gives each `%name: type` its type.
 pub fn type_arguments(op: &mut ReadOp<'_>, tokens: OpTokens<'_>) {
     for index in (0..tokens.list.len()).filter(|&index| tokens.kind(index) == TokenKind::Argument) {
@@ -137,7 +157,7 @@ pub fn type_arguments(op: &mut ReadOp<'_>, tokens: OpTokens<'_>) {
         let is_one_of_many = tokens.follows(index, "->")
             || (index > 1 && tokens.follows(index, ",") && tokens.kind(index - 2) == TokenKind::Argument);
         if tokens.is(index + 1, ":") && !is_one_of_many {
-            let ty = tokens.type_end(index + 2).map(|end| op.intern(tokens.span(index + 2, end)));
+            let ty = op.type_at(tokens, index + 2).map(|(ty, _)| ty);
             op.reading.argument_types.push((index, ty));
         }
     }

@@ -35,7 +35,7 @@ fn add_literal_types(op: &mut ReadOp<'_>, types: &mut SlotTypes, known: &mut FxH
 }
 
 fn add_operand_types(op: &ReadOp<'_>, types: &mut SlotTypes) {
-    let exact_type = |operand: &Operand| op.input.mentions[operand.mention].exact_type;
+    let exact_type = |operand: &Operand| op.input.mentions[operand.mention].ty.exact();
     for group in op.reading.operands.chunk_by(|a, b| a.slot == b.slot) {
         if let Some(slot) = group[0].slot
             && types[slot].is_empty()

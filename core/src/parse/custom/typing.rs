@@ -2,8 +2,10 @@
 
 use super::SlotTypes;
 use super::interpreter::Capture;
+use super::trust::Trust;
 use crate::base::StringId;
 use crate::dialects::{Arity, Declared, TypeRule};
+use crate::ir::TypeClaim;
 use crate::parse::reading::ReadOp;
 
 /// The type at `index` of a list of `count` values. One type given for all of them is the type of each.
@@ -19,14 +21,14 @@ fn type_at(types: &[Option<StringId>], index: usize, count: usize) -> Option<Str
 pub fn share_out_operand_types(op: &mut ReadOp<'_>, types: &mut SlotTypes) {
     let Some(all) = op.facts.all_operands.filter(|&all| types[all].len() == op.reading.operands.len()) else { return };
     for (index, operand) in op.reading.operands.iter_mut().enumerate() {
-        operand.stated_type = types[all][index];
+        operand.ty.text = types[all][index];
         if let Some(slot) = operand.slot.filter(|&slot| slot != all) {
-            types[slot].push(operand.stated_type);
+            types[slot].push(operand.ty.text);
         }
     }
 }
 
-pub fn assign_result_types(op: &mut ReadOp<'_>, types: &SlotTypes) {
+pub fn assign_result_types(op: &mut ReadOp<'_>, types: &SlotTypes, trust: &Trust<'_>) {
     let (facts, count) = (op.facts, op.input.result_count);
     let all = facts.all_results.filter(|&slot| count > 0 && !types[slot].is_empty());
     let all = all.map(|slot| [Declared { slot, arity: Arity::Many }]);
@@ -35,7 +37,7 @@ pub fn assign_result_types(op: &mut ReadOp<'_>, types: &SlotTypes) {
     let Some(declared) = single.or(all.as_ref().map(|one| &one[..])).or(facts.results()) else { return };
     if count == 0 {
         if declared.iter().all(|result| result.arity == Arity::One && !types[result.slot].is_empty()) {
-            op.reading.result_types.extend(declared.iter().map(|result| types[result.slot][0]));
+            op.reading.result_types.extend(declared.iter().map(|result| trust.claim(types[result.slot][0])));
         }
         return;
     }
@@ -51,18 +53,19 @@ pub fn assign_result_types(op: &mut ReadOp<'_>, types: &SlotTypes) {
     for result in declared {
         let (types, size) = (&types[result.slot], if is_elastic(result) { spare } else { size(result) });
         match result.arity {
-            Arity::One => op.reading.result_types.push(types.first().copied().flatten()),
-            _ => op.reading.result_types.extend((0..size).map(|index| type_at(types, index, size))),
+            Arity::One => op.reading.result_types.push(trust.claim(types.first().copied().flatten())),
+            _ => op.reading.result_types.extend((0..size).map(|index| trust.claim(type_at(types, index, size)))),
         }
     }
 }
 
-pub fn assign_operand_types(op: &mut ReadOp<'_>, types: &SlotTypes) {
+pub fn assign_operand_types(op: &mut ReadOp<'_>, types: &SlotTypes, trust: &Trust<'_>) {
     for group in op.reading.operands.chunk_by_mut(|a, b| a.slot == b.slot) {
-        let Some(slot) = group[0].slot.filter(|&slot| !op.facts.is_unnamed(slot)) else { continue };
-        let count = group.len();
+        let (slot, count) = (group[0].slot.filter(|&slot| !op.facts.is_unnamed(slot)), group.len());
         for (index, operand) in group.iter_mut().enumerate() {
-            operand.stated_type = operand.stated_type.or(type_at(&types[slot], index, count));
+            let claim = trust.claim(operand.ty.text.or_else(|| type_at(&types[slot?], index, count)));
+            // The op that defines a value is the better place to guess at.
+            operand.ty = TypeClaim::new(claim.exact(), claim.certainty);
         }
     }
 }

@@ -21,6 +21,8 @@ enum Brace<'a> {
     Lone(&'a str),
     /// `{ word ...`, where the word has no dot: an op of a default dialect, or a keyword.
     Keyword(&'a str),
+    /// `word %a[...` or `word : ...` in a line of its own, with the text after the word: an op or an entry of a list.
+    Entry(&'a str, &'a str),
 }
 
 /// The stream is at the brace.
@@ -37,12 +39,26 @@ pub fn opens_region<'a>(statement: &Statement, stream: &Stream<'a>, names: &OpNa
         _ => {}
     }
     let registry = names.registry;
-    let full_name = |word: &'a str| if word.contains('.') { Some(word.into()) } else { names.full_name(word, own) };
-    let listed_name = |word| full_name(word).filter(|name| registry.is_listed(name));
+    let listed_name = |word: &'a str| {
+        let name = if word.contains('.') { word.into() } else { names.meaning(word, own).name };
+        Some(name).filter(|name| registry.is_listed(name))
+    };
     match brace {
         Brace::Region => true,
         Brace::Data => false,
-        Brace::Keyword(word) => full_name(word).is_some(),
+        Brace::Keyword(word) => names.meaning(word, own).is_known,
+        Brace::Entry(word, rest) => {
+            // A list has commas between its lines, and does not use the parameters of the op that it is in.
+            let is_parameter = |name: &str| {
+                let tokens = statement.view(stream.text());
+                (0..tokens.list.len()).any(|index| tokens.is(index, name) && tokens.is(index + 1, ":"))
+            };
+            let (line, next) = rest.split_once('\n').unwrap_or((rest, ""));
+            let is_one_of_lines =
+                !line.trim_ascii_end().ends_with([',', '}', '{', '(', '[', '<']) && peek(after_trivia(next), op_name).is_some();
+            let named = peek(rest, value).map(|(name, _)| name);
+            is_one_of_lines || named.is_some_and(|name| names.meaning(word, own).is_known || is_parameter(name))
+        }
         _ if statement.depth() > 0 => false,
         Brace::Empty => may_have_empty_region(statement, own, inside),
         // Compilers print a dictionary with no blank inside its braces.
@@ -75,8 +91,11 @@ fn classify(inside: &str) -> Brace<'_> {
             return Brace::Lone(word);
         }
         (_, Some((OpName::Dotted(_), _))) => true,
+        (_, Some((OpName::Bare(word), rest))) if on_new_line && (rest.starts_with(':') || is_indexed_value(rest)) => {
+            return Brace::Entry(word, rest);
+        }
         (_, Some((_, rest))) if rest.starts_with(':') => false,
-        (_, Some((OpName::Bare(word), rest))) if !on_new_line || is_indexed_value(rest) => return Brace::Keyword(word),
+        (_, Some((OpName::Bare(word), _))) if !on_new_line => return Brace::Keyword(word),
         (_, Some((OpName::Bare(word), _))) => !is_builtin_keyword(word),
     };
     if is_region { Brace::Region } else { Brace::Data }

@@ -11,7 +11,7 @@ use crate::text::aliases::alias_head;
 use crate::text::blocks::block_header;
 use crate::text::operations::{OpName, op_name};
 use crate::text::tokens::{after_trivia, token};
-use crate::text::types::{is_builtin_keyword, is_scalar_keyword};
+use crate::text::types::{Type, is_builtin_keyword, is_scalar_keyword};
 use crate::text::{TokenKind, metadata, peek};
 
 /// The last answer to whether open brackets close, and the offset up to which it holds. Without it, each line in a
@@ -69,8 +69,9 @@ impl<'a> Ending<'_, 'a> {
         if matches!(assignment, Some(OpName::Quoted | OpName::Dotted(_))) {
             return true;
         }
-        let is_dangling = statement.is_dangling(self.stream.text());
-        let is_indented = self.stream.indent() > statement.indent;
+        let (text, is_indented) = (self.stream.text(), self.stream.indent() > statement.indent);
+        let is_dangling = statement.is_dangling(text)
+            && (is_indented || !statement.has_trailing_comma(text) || Type::parse_start(rest).is_ok());
         match (first, peek(rest, op_name)) {
             (b'#' | b'!', _) if peek(rest, alias_head).is_some() => true,
             (b'{', _) if rest.starts_with(metadata::OPENER) => true,
@@ -104,16 +105,28 @@ impl<'a> Ending<'_, 'a> {
         if is_own_keyword && is_indented {
             return false;
         }
-        if self.names.full_name(word, &statement.parent).is_some_and(|name| *name != *word || !is_indented) {
+        let meaning = self.names.meaning(word, &statement.parent);
+        // An old name is a common word, so in an indented line it takes a prefix to be sure.
+        let is_old = self.names.registry.is_known(word) && self.names.registry.facts(word).modern_name().is_none();
+        if meaning.is_known && !(is_indented && (*meaning.name == *word || (is_old && !self.names.has_seen(&meaning.name)))) {
             return true;
         }
         if statement.own.is_none() {
             return !is_indented;
         }
         let follows_region = self.previous().is_some_and(|(kind, _)| kind == TokenKind::Region);
+        let is_keyword = is_own_keyword || self.lists(Words::Continuations, word) || is_builtin_keyword(word);
+        if after.starts_with(':') && !statement.parent.is_root {
+            return false;
+        }
+        // Where ops go without their prefix, a word is more likely to start one.
+        let is_among_bare_ops = statement.parent.bare_names.is_lent()
+            && (self.names.has_seen(&meaning.name) || (!is_indented && !self.stream.text()[statement.name].contains('.')));
+        if !is_keyword && is_among_bare_ops && (follows_region || !is_indented) {
+            return true;
+        }
         let is_clause = after.starts_with(['(', '[']) || (follows_region && after_trivia(after).starts_with('{'));
         let is_prose = statement.parent.is_root && follows_region && !after_trivia(after).starts_with(['(', '{']);
-        let is_keyword = is_own_keyword || self.lists(Words::Continuations, word) || is_builtin_keyword(word);
         is_prose || !(is_indented || is_clause || is_keyword)
     }
 
@@ -130,7 +143,7 @@ impl<'a> Ending<'_, 'a> {
                 // After a line that was cut at a comma, the next line's result looks like the rest of a list.
                 Some(_) if rest.bytes().take_while(|&byte| byte != b'=').any(|byte| byte == b'\n') => false,
                 Some(OpName::Bare(word)) => {
-                    self.names.full_name(word, parent).is_some() && !self.lists(Words::Operators, word)
+                    self.names.meaning(word, parent).is_known && !self.lists(Words::Operators, word)
                 }
                 Some(_) => true,
             },

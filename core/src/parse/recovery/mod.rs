@@ -5,3 +5,4 @@ pub mod braces;
 pub mod endings;
 pub mod starts;
 pub mod structure;
+pub mod types;

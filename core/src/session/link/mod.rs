@@ -5,7 +5,7 @@ mod address;
 mod packing;
 
 pub use address::GistFile;
-pub use packing::{MAX_PACKED_CHARACTERS, MAX_UNPACKED_BYTES, Part, pack, pack_parts, sha256, unpack, unpack_parts};
+pub use packing::{MAX_PACKED_CHARACTERS, MAX_UNPACKED_BYTES, Part, pack, pack_parts, pack_rules, sha256, unpack, unpack_parts, unpack_rules};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
@@ -15,8 +15,8 @@ const VERSION: &str = "1";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b':').remove(b',');
 /// These end a typed `src` that has a `?`. Any other key is taken to be one of its own.
 const MAIN_KEYS: [&str; 9] = ["q", "fn", "sel", "open", "focus", "around", "show", "pass", "watch"];
-const OTHER_KEYS: [&str; 12] =
-    ["v", "src", "file", "sha256", "name", "parts", "ir", "from", "panel", "pane", "legal", "odd"];
+const OTHER_KEYS: [&str; 13] =
+    ["v", "src", "file", "sha256", "name", "parts", "ir", "from", "panel", "pane", "legal", "odd", "rules"];
 const PANELS: [(&str, Panel); 7] = [
     ("none", Panel::Closed),
     ("passes", Panel::Passes),
@@ -57,15 +57,28 @@ pub enum Origin {
     Address {
         url: String,
         watch: bool,
+        /// The rules to read it with, packed; empty for none.
+        rules: String,
     },
     Packed {
         name: String,
         ir: String,
         /// For several files, their packed [`Part`]s.
         parts: String,
+        rules: String,
     },
     /// The reader must have the files. Each has its name and its SHA-256.
     Named(Vec<(String, String)>),
+}
+
+impl Origin {
+    /// Packed; empty if it has none.
+    pub fn rules(&self) -> &str {
+        match self {
+            Self::Address { rules, .. } | Self::Packed { rules, .. } => rules,
+            Self::Unshared | Self::Named(_) => "",
+        }
+    }
 }
 
 /// What is at the side of the graph.
@@ -166,13 +179,14 @@ impl Link {
             ("panel", name_in(&PANELS, self.panels.side)),
             ("pane", name_in(&PANES, self.panels.below)),
             ("legal", &legal),
+            ("rules", self.origin.rules()),
         ];
         // The IR or the hash comes last, so that a link that is cut off anywhere shows it.
         let hashes;
         let (first, last) = match &self.origin {
             Origin::Unshared => (vec![], ("", "")),
-            Origin::Address { url, watch } => (vec![("src", &**url)], ("watch", if *watch { "1" } else { "" })),
-            Origin::Packed { name, ir, parts } => (vec![("name", &**name), ("parts", parts)], ("ir", &**ir)),
+            Origin::Address { url, watch, .. } => (vec![("src", &**url)], ("watch", if *watch { "1" } else { "" })),
+            Origin::Packed { name, ir, parts, .. } => (vec![("name", &**name), ("parts", parts)], ("ir", &**ir)),
             Origin::Named(files) => {
                 hashes = Vec::from_iter(files.iter().map(|(_, sha256)| &**sha256)).join(",");
                 (files.iter().map(|(name, _)| ("file", &**name)).collect(), ("sha256", &*hashes))
@@ -201,8 +215,9 @@ impl Link {
             (Some(url), ..) => Origin::Address {
                 url: address::raw_address(&if url.contains("://") { url.into() } else { decode(url) })?,
                 watch: raw("watch").is_some(),
+                rules: field("rules"),
             },
-            (_, Some(_), _) => Origin::Packed { name: field("name"), ir: field("ir"), parts: field("parts") },
+            (_, Some(_), _) => Origin::Packed { name: field("name"), ir: field("ir"), parts: field("parts"), rules: field("rules") },
             (.., Some(_)) => {
                 let names: Vec<_> =
                     fields.iter().filter(|(key, _)| *key == "file").map(|(_, name)| decode(name)).collect();

@@ -7,6 +7,7 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine};
 use sha2::Digest;
 
 use super::DAMAGED;
+use crate::dialects::RuleFile;
 
 /// Of the packed IR. Firefox takes no URL over a mebibyte.
 pub const MAX_PACKED_CHARACTERS: usize = 1_000_000;
@@ -36,6 +37,16 @@ pub fn unpack(packed: &str) -> Result<Vec<u8>, String> {
         return Err(format!("This link unpacks to more than the limit of {} MB.", MAX_UNPACKED_BYTES / 1_000_000));
     }
     Ok(text)
+}
+
+/// Empty for no rules.
+pub fn pack_rules(rules: &str) -> Option<String> {
+    if rules.is_empty() { Some(String::new()) } else { pack(rules) }
+}
+
+pub fn unpack_rules(packed: &str) -> Result<Option<RuleFile>, String> {
+    let file = |bytes: Vec<u8>| RuleFile::new("The link's rules".into(), &bytes);
+    (!packed.is_empty()).then(|| unpack(packed).map(file)).transpose()
 }
 
 /// A line `START END NAME` for each, packed. Empty for no parts.

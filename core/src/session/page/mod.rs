@@ -30,8 +30,10 @@ use std::rc::Rc;
 
 use super::{Answer, File, Program, Stage};
 use crate::analysis::diff::Timeline;
+use crate::dialects::{Registry, RuleFile};
 use crate::draw::Scene;
 use crate::ir::{Op, OpId};
+use crate::parse::Parser;
 use crate::views::{Picture, View};
 
 /// The query that is in force.
@@ -83,11 +85,12 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(files: Vec<File>) -> Result<Self, String> {
+    pub fn open(files: Vec<File>, rules: &[RuleFile]) -> Result<Self, String> {
         if files.is_empty() {
             return Err("There is no file to open.".into());
         }
-        let opened = Program::open_dropped(files).and_then(|mut program| {
+        let parser = Parser::new(Registry::with_rules(rules).map_err(|error| format!("{error}."))?);
+        let opened = Program::open_dropped(files, parser).and_then(|mut program| {
             let stage = match program.dump_count() {
                 1 => program.whole()?,
                 _ => program.check_files().and_then(|()| program.dump(0))?,

@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::{Entry, FileInfo, Functions, Target};
-use crate::base::{EntityRef, Sort, clip};
+use crate::analysis::census::{self, Tally};
+use crate::base::{Sort, clip};
 use crate::dialects::{Category, Trait};
 use crate::ir::{Ir, Op, OpSet};
 use crate::session::Stage;
@@ -59,13 +60,7 @@ pub fn named_query(name: &str) -> String {
 }
 
 pub fn counts<'a>(ir: &'a Ir, ops: impl Iterator<Item = Op<'a>>) -> Vec<(Op<'a>, usize)> {
-    let mut by_kind = vec![None; ir.op_names().len()];
-    for op in ops.filter(|op| !op.is_implicit()) {
-        by_kind[op.kind().index()].get_or_insert((op, 0)).1 += 1;
-    }
-    let mut counts: Vec<_> = by_kind.into_iter().flatten().collect();
-    counts.order_by(|&(op, count)| (Reverse(count), op.name()));
-    counts
+    census::census(ir, ops).into_iter().map(|tally| (tally.first, tally.count)).collect()
 }
 
 fn examples(ir: &Ir, is_log: bool) -> Vec<Entry> {
@@ -92,16 +87,9 @@ fn examples(ir: &Ir, is_log: bool) -> Vec<Entry> {
     examples.into_iter().map(|(help, query)| Entry { query: query.clone(), ..Entry::new(query, help) }).collect()
 }
 
-/// Op counts by dialect, and within each by name.
-pub fn census(ir: &Ir, function: Option<Op<'_>>) -> Vec<Entry> {
-    let mut dialects: FxHashMap<&str, Vec<(Op<'_>, usize)>> = FxHashMap::default();
-    let ops = ir.ops().filter(|&op| function.is_none_or(|function| function.contains(op)));
-    for (op, count) in counts(ir, ops) {
-        dialects.entry(op.dialect()).or_default().push((op, count));
-    }
-    let total = |ops: &[(Op<'_>, usize)]| ops.iter().map(|(_, count)| count).sum::<usize>();
-    let mut dialects: Vec<_> = dialects.into_iter().collect();
-    dialects.order_by(|(name, ops)| (Reverse(total(ops)), *name));
+/// Op counts by dialect, and within each by name; or else only of the ops that a rule could improve.
+pub fn census(ir: &Ir, function: Option<Op<'_>>, only_gaps: bool) -> Vec<Entry> {
+    let tallies = census::census(ir, ir.ops().filter(|&op| function.is_none_or(|function| function.contains(op))));
     let within = |query: String| match function
         .map(|function| function.position())
         .filter(|_| function.is_some_and(|function| !function.is_implicit()))
@@ -109,6 +97,21 @@ pub fn census(ir: &Ir, function: Option<Op<'_>>) -> Vec<Entry> {
         Some(at) => format!("allOf({query}, hasAncestor(isOpAt({}, {})))", at.line, at.column),
         None => query,
     };
+    let entry = |tally: &Tally<'_>, label: &str| Entry {
+        count: tally.count,
+        query: within(named_query(tally.first.name())),
+        ..Entry::new(label, tally.gaps())
+    };
+    if only_gaps {
+        return tallies.iter().map(|tally| entry(tally, tally.first.name())).filter(|it| !it.detail.is_empty()).collect();
+    }
+    let mut dialects: FxHashMap<&str, Vec<Tally<'_>>> = FxHashMap::default();
+    for tally in tallies {
+        dialects.entry(tally.first.dialect()).or_default().push(tally);
+    }
+    let total = |ops: &[Tally<'_>]| ops.iter().map(|tally| tally.count).sum::<usize>();
+    let mut dialects: Vec<_> = dialects.into_iter().collect();
+    dialects.order_by(|(name, ops)| (Reverse(total(ops)), *name));
     let mut entries = Vec::new();
     for (dialect, ops) in dialects {
         let label = if dialect.is_empty() { "(no dialect)" } else { dialect };
@@ -117,10 +120,7 @@ pub fn census(ir: &Ir, function: Option<Op<'_>>) -> Vec<Entry> {
             query: within(format!("hasDialect(\"{dialect}\")")),
             ..Entry::new(label, "")
         });
-        for (op, count) in ops {
-            let short = op.short_name();
-            entries.push(Entry { count, query: within(named_query(op.name())), ..Entry::new(short, "").at_depth(1) });
-        }
+        entries.extend(ops.iter().map(|tally| entry(tally, tally.first.short_name()).at_depth(1)));
     }
     entries
 }

@@ -140,7 +140,7 @@ messages! {
         /// Modules, functions and globals, and the groups of one function.
         Outline { filter: String, function: Option<OpId> },
         /// Of the whole file, if of no function.
-        Census { function: Option<OpId> },
+        Census { function: Option<OpId>, only_gaps: bool },
         Matches,
         Problems,
     }

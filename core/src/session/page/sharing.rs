@@ -4,7 +4,6 @@ use super::{Packed, Session, Sharing, Target};
 use crate::analysis::extract::{self, Extraction};
 use crate::ir::OpSet;
 use crate::session::Answer;
-use crate::session::link::{self, Origin};
 
 impl Session {
     /// Of the query's result or, without one, of the selected op or group.
@@ -36,7 +35,7 @@ impl Session {
         let options =
             extract::Options { without_weights, with_locations, only_unused_results: true, ..Default::default() };
         let Extraction { text, function, .. } = self.extract(options)?;
-        let origin = link::pack(&text).map(|ir| Origin::Packed { name: "slice.mlir".into(), ir, parts: String::new() });
+        let origin = self.program.packed("slice.mlir".into(), &text, &[]);
         *bytes = text.into();
         Ok(origin.map(|origin| Packed { origin, function }))
     }

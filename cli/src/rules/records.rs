@@ -1,8 +1,6 @@
 //! The output of `llvm-tblgen --dump-json`.
 
-use std::path::Path;
-use std::process::Command;
-
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 pub struct Records(Value);
@@ -14,14 +12,11 @@ pub struct Record<'a> {
 }
 
 impl Records {
-    pub fn load(prefix: &Path, file: &Path) -> crate::Result<Self> {
-        let mut command = Command::new(prefix.join("bin/llvm-tblgen"));
-        command.arg("--dump-json").arg("-I").arg(prefix.join("include")).arg("-I").arg(file.with_file_name(""));
-        let output = command.arg(file).output()?;
-        if !output.status.success() {
-            return Err(String::from_utf8_lossy(&output.stderr).into());
-        }
-        Ok(Self(serde_json::from_slice(&output.stdout)?))
+    pub fn parse(json: &[u8]) -> Result<Self> {
+        const ADVICE: &str = "this is not the output of `llvm-tblgen --dump-json`";
+        let records: Value = serde_json::from_slice(json).context(ADVICE)?;
+        ensure!(records["!instanceof"].is_object(), ADVICE);
+        Ok(Self(records))
     }
 
     pub fn all(&self, class: &str) -> impl Iterator<Item = Record<'_>> {

@@ -1,7 +1,10 @@
 //! Translates an op's `assemblyFormat` into a pattern.
 
-use crate::op::{Op, Part, Role};
-use crate::{Names, types};
+use super::op::{Op, Part, Role};
+use super::{Names, types};
+
+/// Bounds the depth of recursion.
+const MAX_GROUPS: usize = 1000;
 
 type Words = Vec<String>;
 type Result<T> = std::result::Result<T, String>;
@@ -10,10 +13,13 @@ type Result<T> = std::result::Result<T, String>;
 pub fn pattern(op: &Op<'_>, names: &Names) -> Result<Option<Words>> {
     let text = op.record.text("assemblyFormat");
     let tokens = tokens(text);
+    if tokens.iter().filter(|&&token| token == "(").count() > MAX_GROUPS {
+        return Err(format!("more than {MAX_GROUPS} groups"));
+    }
     let mut translator = Translator { op, names, tokens: &tokens, in_group: false, qualified: false };
     let words = translator.sequence()?;
     match translator.tokens.first() {
-        Some(token) => Err(format!("unexpected `{token}`")),
+        Some(token) => Err(format!("an unexpected `{token}`")),
         None => Ok((!text.is_empty()).then_some(words)),
     }
 }
@@ -49,7 +55,7 @@ struct Translator<'a> {
 
 impl<'a> Translator<'a> {
     fn next(&mut self) -> Result<&'a str> {
-        self.tokens.split_off_first().copied().ok_or("the format ends early".into())
+        self.tokens.split_off_first().copied().ok_or("an early end".into())
     }
 
     fn take(&mut self, token: &str) -> bool {
@@ -57,11 +63,11 @@ impl<'a> Translator<'a> {
     }
 
     fn expect(&mut self, token: &str) -> Result<()> {
-        self.take(token).then_some(()).ok_or(format!("expected `{token}`"))
+        self.take(token).then_some(()).ok_or(format!("no `{token}` where one belongs"))
     }
 
     fn part(&self, variable: &str) -> Result<&'a Part<'a>> {
-        self.op.part(variable.trim_start_matches('$')).ok_or(format!("no variable `{variable}`"))
+        self.op.part(variable.trim_start_matches('$')).ok_or(format!("the unknown variable `{variable}`"))
     }
 
     fn sequence(&mut self) -> Result<Words> {
@@ -98,7 +104,7 @@ impl<'a> Translator<'a> {
             token if token.starts_with('$') => self.variable(self.part(token)?),
             token @ ("`|`" | "`...`" | "`+`") => token.into(),
             token if token.starts_with('`') => token.trim_matches('`').into(),
-            token => return Err(format!("unexpected `{token}`")),
+            token => return Err(format!("an unexpected `{token}`")),
         };
         Ok(words(&text))
     }
@@ -193,7 +199,7 @@ impl<'a> Translator<'a> {
             |role| arguments.iter().filter(move |(part, is_read)| *is_read && part.role == role).map(|(part, _)| part);
         let required = read(Role::Attribute).filter(|part| !part.may_be_absent());
         let marks: String = required.map(|part| format!(" +{}", part.slot)).collect();
-        if self.names.macros.contains(name) {
+        if self.names.registry.has_macro(name) {
             let slots: Vec<_> = arguments.iter().map(|(part, _)| part.slot.as_str()).collect();
             return Ok(format!("&{name}({}){marks}", slots.join(",")));
         }

@@ -1,9 +1,9 @@
 //! Type rules, from traits and from the C++ snippets that build types.
 
-use crate::Names;
-use crate::facts::setting;
-use crate::op::{Op, Part, Role, short_class};
-use crate::records::Record;
+use super::Names;
+use super::facts::setting;
+use super::op::{Op, Part, Role, short_class};
+use super::records::Record;
 
 /// Types that are defined in C++ alone.
 const HANDWRITTEN: [(&str, &str); 6] = [

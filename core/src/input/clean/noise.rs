@@ -1,51 +1,25 @@
-//! Removes what terminals and CI systems add to a text, and remembers where, so that columns stay true.
+//! What terminals and CI systems add to a text: colour codes and timestamps.
 
 use winnow::combinator::{alt, delimited, opt, repeat};
 use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{one_of, take_till, take_while};
 
+use super::{Edit, Lines};
 use crate::base::Span;
 
 type Parsed = Result<(), EmptyError>;
 
-/// Bytes were removed just before offset `at` of the clean text, `total` of them since its start.
-pub struct Cut {
-    pub at: u32,
-    pub total: u32,
-}
-
-/// Whether [`clean`] would leave the text as it is, which is far quicker to tell.
-pub fn is_clean(text: &str, line_starts: &[u32]) -> bool {
-    let is_stamped = |&start: &u32| match &text.as_bytes()[start as usize..] {
+pub fn find(lines: Lines<'_>) -> Vec<Edit> {
+    let text = lines.text.as_bytes();
+    let is_stamped = |&start: &u32| match &text[start as usize..] {
         [b' ' | b'%', ..] => false,
         mut line => timestamp(&mut line).is_ok(),
     };
-    line_starts.len() > 1 && memchr::memchr(b'\x1b', text.as_bytes()).is_none() && !line_starts.iter().any(is_stamped)
-}
-
-pub fn clean(mut text: String) -> (String, Vec<Cut>) {
-    // Where there are line feeds, a lone carriage return is a progress bar's and ends no line.
-    if !text.contains('\n') && text.contains('\r') {
-        text = text.replace('\r', "\n");
+    // This is far quicker to tell than where they are.
+    if memchr::memchr(b'\x1b', text).is_none() && !lines.starts.iter().any(is_stamped) {
+        return Vec::new();
     }
-    let noise = find_noise(text.as_bytes());
-    if noise.is_empty() {
-        return (text, Vec::new());
-    }
-    let mut clean = String::with_capacity(text.len());
-    let mut cuts = Vec::with_capacity(noise.len());
-    let mut from = 0;
-    for span in noise {
-        clean.push_str(&text[from..span.start as usize]);
-        from = span.end as usize;
-        cuts.push(Cut { at: clean.len() as u32, total: (from - clean.len()) as u32 });
-    }
-    clean.push_str(&text[from..]);
-    (clean, cuts)
-}
-
-fn find_noise(text: &[u8]) -> Vec<Span> {
     let mut noise = Vec::new();
     let mut rest = text;
     let mut at_line_start = true;
@@ -58,7 +32,7 @@ fn find_noise(text: &[u8]) -> Vec<Span> {
             Some(_) => Ok(None),
         };
         if found == Ok(Some(())) {
-            noise.push(Span::new(start, text.len() - rest.len()));
+            noise.push(Edit::cut(Span::new(start, text.len() - rest.len())));
             continue;
         }
         let skip = usize::from(rest.first() == Some(&b'\x1b'));

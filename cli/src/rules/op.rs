@@ -1,6 +1,9 @@
 //! An op's record, sorted into operands, results, attributes and traits.
 
-use crate::records::Record;
+use super::records::Record;
+
+/// Ends the search through records that refer to each other.
+const MAX_TRAITS: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -50,7 +53,7 @@ impl Part<'_> {
     }
 
     pub fn is_unit(&self) -> bool {
-        let mut bases = std::iter::successors(Some(self.constraint), |attribute| attribute.get("baseAttr"));
+        let mut bases = std::iter::successors(Some(self.constraint), |attribute| attribute.get("baseAttr")).take(MAX_TRAITS);
         bases.any(|base| base.is("UnitAttr") || base.is("UnitProp"))
     }
 }
@@ -85,7 +88,7 @@ impl<'a> Op<'a> {
         }
         let mut traits = record.list("traits");
         let mut next = 0;
-        while let Some(&outer) = traits.get(next) {
+        while let Some(&outer) = traits.get(next).filter(|_| next < MAX_TRAITS) {
             traits.extend(outer.list("traits").into_iter().chain(outer.list("baseInterfaces")));
             next += 1;
         }

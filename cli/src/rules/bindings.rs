@@ -2,7 +2,7 @@
 //!
 //! TableGen writes those files, so their lines have few forms. They show no traits and no syntax.
 
-use crate::facts::setting;
+use super::facts::setting;
 
 /// The name and the facts of each op in the file.
 pub fn rules(python: &str) -> impl Iterator<Item = (String, String)> {

@@ -1,8 +1,8 @@
 //! The words of a rule that come before its pattern.
 
-use crate::op::{Op, Part, Role, short_class};
-use crate::records::Record;
-use crate::{Names, types};
+use super::op::{Op, Part, Role, short_class};
+use super::records::Record;
+use super::{Names, types};
 
 const TRAITS: [(&str, &str); 7] = [
     ("ConstantLike", "constant"),
@@ -49,16 +49,22 @@ pub fn setting(key: &str, values: impl IntoIterator<Item = String>) -> Option<St
     (!values.is_empty()).then(|| format!("{key}={}", values.join(",")))
 }
 
-fn effects(op: &Op<'_>) -> Option<String> {
+fn effects(op: &Op<'_>) -> Vec<String> {
     let is_read = |effect: &Record<'_>| effect.text("effect").ends_with("::Read");
     let own: Vec<_> = op.traits.iter().filter(|own| own.is("MemoryEffects")).collect();
     let of_parts = op.parts.iter().flat_map(|part| part.effects.iter().copied());
     let all: Vec<_> = own.iter().flat_map(|own| own.list("effects")).chain(of_parts).collect();
     if !(own.is_empty() && all.is_empty()) && all.iter().all(is_read) {
-        return Some("readonly".into());
+        return vec!["readonly".into()];
     }
     let is_only_read = |part: &&Part<'_>| !part.effects.is_empty() && part.effects.iter().all(is_read);
-    setting("reads", op.with(Role::Operand).filter(is_only_read).map(|part| part.slot.clone()))
+    let is_write = |effect: &Record<'_>| effect.text("effect").ends_with("::Write");
+    // The list must be complete, so the op as a whole may write nothing.
+    let lists_writes = !own.iter().flat_map(|own| own.list("effects")).any(|effect| is_write(&effect));
+    let written = op.with(Role::Operand).filter(|part| lists_writes && part.effects.iter().any(is_write));
+    let read = op.with(Role::Operand).filter(is_only_read);
+    let words = [setting("reads", read.map(|part| part.slot.clone())), setting("writes", written.map(|part| part.slot.clone()))];
+    words.into_iter().flatten().collect()
 }
 
 /// The method is C++, but nearly always returns a literal or the op's own dialect.

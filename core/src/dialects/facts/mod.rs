@@ -1,5 +1,7 @@
 //! What the rules say about one op name.
 
+mod compile;
+
 use std::rc::Rc;
 
 use super::pattern::Pattern;
@@ -43,7 +45,9 @@ pub struct Facts {
     defaults: Vec<String>,
     native: Vec<String>,
     read_operands: Vec<String>,
+    written_operands: Vec<String>,
     fixed_operands: Vec<String>,
+    twin_ending: Option<String>,
     effects_flag: Option<String>,
     default_dialect: Option<String>,
     implicit_terminator: Option<String>,
@@ -124,7 +128,18 @@ impl Facts {
 
     /// Whether the op only reads the buffer that it takes as this operand.
     pub fn only_reads(&self, operand: Option<&str>) -> bool {
-        self.has(Trait::ReadOnly) || operand.is_some_and(|name| has(&self.read_operands, name))
+        let writes_others = operand.is_some() && !self.written_operands.is_empty() && !self.writes(operand);
+        self.has(Trait::ReadOnly) || writes_others || operand.is_some_and(|name| has(&self.read_operands, name))
+    }
+
+    /// Whether the op is known to write this operand, whatever its type.
+    pub fn writes(&self, operand: Option<&str>) -> bool {
+        operand.is_some_and(|name| has(&self.written_operands, name))
+    }
+
+    /// Each argument that its syntax declares has a second one after it, whose name has this ending added.
+    pub fn twin_ending(&self) -> Option<&str> {
+        self.twin_ending.as_deref()
     }
 
     /// Whether this operand must be a constant.
@@ -165,81 +180,6 @@ impl Facts {
     /// The one region whose terminator gives the results, if not all do.
     pub fn result_region(&self) -> Option<usize> {
         self.result_region
-    }
-
-    /// [`Self::check`] tells whether there were too many.
-    pub(super) fn slot(&mut self, name: &str) -> Slot {
-        let index = self.slots.iter().position(|other| **other == *name).unwrap_or_else(|| {
-            self.slots.push(name.into());
-            self.slots.len() - 1
-        });
-        let slot = Slot(index as u8);
-        match name {
-            "_in" => self.all_operands = Some(slot),
-            "r" => self.all_results = Some(slot),
-            _ => {}
-        }
-        slot
-    }
-
-    pub(super) fn check(&self) -> Result<(), String> {
-        u8::try_from(self.slots.len()).map(drop).map_err(|_| format!("the rules of one op have over {} names", u8::MAX))
-    }
-
-    /// Adds one word of a rule. Of two lists or settings the first stays, so specific rules come first.
-    pub(super) fn add(&mut self, word: &str) -> Result<(), String> {
-        let Some((key, value)) = word.split_once('=') else {
-            self.traits |= 1 << Trait::named(word)? as u32;
-            return Ok(());
-        };
-        let list = value.split(',').filter(|name| !name.is_empty());
-        match key {
-            "in" if self.operands.is_none() => self.operands = Some(self.declare(list)),
-            "out" if self.results.is_none() => self.results = Some(self.declare(list)),
-            "props" if self.properties.is_none() => self.properties = Some(self.declare(list)),
-            "feeds" if self.feeders.is_empty() => self.feeders = list.map(|name| self.slot(name)).collect(),
-            "in" | "out" | "props" | "feeds" => {}
-            "has" => {
-                let new: Vec<_> = list.filter(|name| !has(&self.defaults, name)).map(String::from).collect();
-                self.defaults.extend(new);
-            }
-            "native" => self.native.extend(list.map(String::from)),
-            "reads" => self.read_operands.extend(list.map(String::from)),
-            "fixed" => self.fixed_operands.extend(list.map(String::from)),
-            "effects" => _ = self.effects_flag.get_or_insert(value.into()),
-            "today" => _ = self.modern_name.get_or_insert(value.into()),
-            "title" => _ = self.title_attribute.get_or_insert(value.into()),
-            "dialect" => _ = self.default_dialect.get_or_insert(value.into()),
-            "ends" => _ = self.implicit_terminator.get_or_insert(value.into()),
-            "yields" => {
-                _ = self
-                    .result_region
-                    .get_or_insert(value.parse().map_err(|_| format!("`{value}` is no region number"))?)
-            }
-            "category" => _ = self.category.get_or_insert(Category::named(value)?),
-            "same" => {
-                let slots = list.map(|name| self.slot(name)).collect();
-                self.type_rules.push(TypeRule::Same(slots));
-            }
-            _ => {
-                let name = key.strip_prefix('!').ok_or(format!("no setting `{key}`"))?;
-                let rule = TypeRule::parse(name, value, self)?;
-                self.type_rules.push(rule);
-            }
-        }
-        Ok(())
-    }
-
-    fn declare<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Vec<Declared> {
-        let declare = |name: &str| {
-            let arity = match name.as_bytes().last() {
-                Some(b'*') => Arity::Many,
-                Some(b'?') => Arity::Optional,
-                _ => Arity::One,
-            };
-            Declared { slot: self.slot(name.trim_end_matches(['*', '?'])), arity }
-        };
-        names.map(declare).collect()
     }
 }
 
