@@ -51,7 +51,7 @@ lint: node_modules
 
 # Checks against the reference tools.
 conformance: browser dist
-	tools/install.sh mlir jax engines
+	tools/install.sh mlir flang jax engines
 	cargo build --profile quick $(CARGO_QUICK)
 	tests/conformance/run.sh target/quick/mlirscope
 

@@ -67,6 +67,8 @@ for part; do
       has xvfb-run || system_package xvfb xauth
       ;;
     mlir) [ -x /usr/lib/llvm-22/bin/mlir-query ] || system_package mlir-22-tools ;;
+    flang) [ -f /usr/lib/llvm-22/include/flang/Optimizer/Dialect/FIROps.td ] && [ -x /usr/lib/llvm-22/bin/fir-opt ] && [ -x /usr/lib/llvm-22/bin/llvm-tblgen ] && [ -d /usr/lib/llvm-22/include/mlir ] ||
+      system_package --no-install-recommends flang-22 libflang-22-dev libmlir-22-dev llvm-22 ;;
     jax) python_packages jax ;;
     iree) python_packages iree-base-compiler onnx ;;
     netron) python_packages netron==9.3.8 ;;

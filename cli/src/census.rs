@@ -8,9 +8,9 @@ use mlirscope_core::base::{counted, thousands};
 use serde_json::json;
 
 use crate::arguments::CensusArguments;
+use crate::files;
 use crate::report::{printable, write_json_line};
 use crate::rule_files::RuleFiles;
-use crate::files;
 
 pub fn run(arguments: &CensusArguments, rules: &RuleFiles) -> Result<()> {
     let stage = files::stage(&mut files::open(&arguments.file, rules)?, arguments.dump)?;
@@ -32,7 +32,8 @@ pub fn run(arguments: &CensusArguments, rules: &RuleFiles) -> Result<()> {
     } else {
         let width = tallies.iter().map(|tally| tally.first.name().len()).max().unwrap_or(0).min(60);
         for tally in &tallies {
-            let line = format!("{:>9}  {:width$}  {}", thousands(tally.count), printable(tally.first.name()), tally.gaps());
+            let line =
+                format!("{:>9}  {:width$}  {}", thousands(tally.count), printable(tally.first.name()), tally.gaps());
             writeln!(out, "{}", line.trim_end())?;
         }
         writeln!(out, "Exact types: {} of {}.", thousands(exact), counted(results, "result", "results"))?;

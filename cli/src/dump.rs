@@ -49,7 +49,8 @@ pub fn run(paths: &[PathBuf], rules: &RuleFiles) -> Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
     for path in paths {
         let file = &files::name(path);
-        let stage = files::open_with(path, rules.parser_for(&[path])?).and_then(|program| Ok(warnings::problems(program.whole()?)));
+        let stage = files::open_with(path, rules.parser_for(&[path])?)
+            .and_then(|program| Ok(warnings::problems(program.whole()?)));
         let dump = match stage.as_ref().map(Stage::ir) {
             Ok(ir) => Dump { file, errors: ir.problems().len(), refusal: None, ops: ir.ops().map(dump_op).collect() },
             Err(error) => {

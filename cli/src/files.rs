@@ -5,9 +5,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use mlirscope_core::dialects::RuleFile;
 use mlirscope_core::input::{MAX_TEXT_BYTES, OpenError};
 use mlirscope_core::ir::{Ir, Op};
-use mlirscope_core::dialects::RuleFile;
 use mlirscope_core::parse::Parser;
 use mlirscope_core::session::{File, Program, Stage};
 use walkdir::{DirEntry, WalkDir};
@@ -77,7 +77,9 @@ pub fn stage(program: &mut Program, dump: Option<usize>) -> Result<Stage> {
 fn files_in(folder: &Path) -> Result<Vec<File>> {
     let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut entries = WalkDir::new(folder).into_iter().filter_entry(is_shown).collect::<Result<Vec<_>, _>>()?;
-    entries.retain(|entry| entry.file_type().is_file() && !entry.file_name().to_string_lossy().ends_with(RuleFile::ENDING));
+    entries.retain(|entry| {
+        entry.file_type().is_file() && !entry.file_name().to_string_lossy().ends_with(RuleFile::ENDING)
+    });
     ensure!(!entries.is_empty(), "{}: the folder holds no files", folder.display());
     entries.iter().map(|entry| file(entry.path())).collect()
 }

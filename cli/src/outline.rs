@@ -10,8 +10,8 @@ use mlirscope_core::views::symbol_path;
 use serde::Serialize;
 
 use crate::arguments::OutlineArguments;
-use crate::rule_files::RuleFiles;
 use crate::files;
+use crate::rule_files::RuleFiles;
 
 #[derive(Serialize)]
 struct Row {

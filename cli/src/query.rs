@@ -10,8 +10,8 @@ use mlirscope_core::session::{Program, Stage};
 
 use crate::arguments::QueryArguments;
 use crate::report::{Style, complain, printable_lines, wants_colour, write_json_line};
-use crate::view::Viewer;
 use crate::rule_files::RuleFiles;
+use crate::view::Viewer;
 use crate::{files, repl, warnings};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

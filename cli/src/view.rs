@@ -13,8 +13,8 @@ use mlirscope_core::session::link::{Bookmark, Link, Origin, pack_rules};
 use tiny_http::{Header, Method, Request, Response, ResponseBox, Server};
 
 use crate::files;
-use crate::rule_files::RuleFiles;
 use crate::report::complain;
+use crate::rule_files::RuleFiles;
 
 /// The path and the content of each file of the site.
 static SITE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/site.rs"));
@@ -70,7 +70,8 @@ impl Viewer {
             .collect();
         let rules = pack_rules(registry.own_rules()).context("the rules are too large for an address")?;
         // The address is relative, as the browser may know this server by another name and port.
-        let origin = Origin::Address { url: format!("./file/{name}"), watch: matches!(content, Content::Watched(_)), rules };
+        let origin =
+            Origin::Address { url: format!("./file/{name}"), watch: matches!(content, Content::Watched(_)), rules };
         let server = thread::spawn(move || {
             for request in server.incoming_requests() {
                 let response = respond(&request, &root, &content).with_header(header("Cache-Control", "no-store"));

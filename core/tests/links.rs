@@ -38,7 +38,12 @@ fn a_link_keeps_the_whole_bookmark_and_the_panels() {
         Origin::Unshared,
         Origin::Address { url: "https://example.com/a%20b.mlir?x=1&q=2".into(), watch: false, rules: String::new() },
         Origin::Address { url: "./file/a.mlir".into(), watch: true, rules: "eJ-_".into() },
-        Origin::Packed { name: "a&b.mlir".into(), ir: link::pack("module {}").unwrap(), parts: "eJw".into(), rules: "eJ-_".into() },
+        Origin::Packed {
+            name: "a&b.mlir".into(),
+            ir: link::pack("module {}").unwrap(),
+            parts: "eJw".into(),
+            rules: "eJ-_".into(),
+        },
         Origin::Named(vec![("big.mlir".into(), link::sha256(b""))]),
         Origin::Named(vec![("a,1.mlir".into(), link::sha256(b"a")), ("b.mlir".into(), link::sha256(b"b"))]),
     ] {

@@ -36,6 +36,9 @@ python3 "$here/../models/make.py" {shlo-300,shlo-3k,cnn,tosa-vit,linalg,linalg-3
 echo "== Firefox and WebKit"
 xvfb-run --auto-servernum node --test "$here/../browser/engines.mjs"
 
+echo "== Dialects with no built-in rules"
+python3 "$here/own_dialect.py" "$tool"
+
 echo "== Random programs"
 for seed in 1 2 3; do
   python3 "$here/slice_meaning.py" "$tool" --basic --seed $seed
@@ -54,7 +57,8 @@ if [ -d "${CORPUS:-}" ]; then
   echo "== The corpus in $CORPUS"
   files=$CORPUS/files.tar.xz
   python3 "$here/corpus_score.py" "$tool" "$CORPUS" --show 0 --min files=99.5 --min structure=99.8 --min unknown-dialect=99.7 \
-    --min operand-order=99.5 --min types=98 --min no-wrong-type=99.95 --min attributes=97
+    --min operand-order=99.5 --min types=98 --min no-wrong-type=99.95 --min attributes=97 \
+    --min unknown-types=60 --min no-wrong-unknown-type=99.95
   check_queries "$CORPUS/query-inputs.tar.xz"
   mkdir "$scratch/corpus"
   tar -xf "$files" -C "$scratch/corpus"

@@ -63,7 +63,10 @@ fn effects(op: &Op<'_>) -> Vec<String> {
     let lists_writes = !own.iter().flat_map(|own| own.list("effects")).any(|effect| is_write(&effect));
     let written = op.with(Role::Operand).filter(|part| lists_writes && part.effects.iter().any(is_write));
     let read = op.with(Role::Operand).filter(is_only_read);
-    let words = [setting("reads", read.map(|part| part.slot.clone())), setting("writes", written.map(|part| part.slot.clone()))];
+    let words = [
+        setting("reads", read.map(|part| part.slot.clone())),
+        setting("writes", written.map(|part| part.slot.clone())),
+    ];
     words.into_iter().flatten().collect()
 }
 

@@ -69,7 +69,9 @@ fn from_records(all: &[Records], registry: Rc<Registry>) -> Rules {
     let in_cpp = ops.values().filter(|op| op.record.flag("hasCustomAssemblyFormat")).count();
     if in_cpp > 0 {
         let count = counted(in_cpp, "op has its", "ops have their");
-        complain(format_args!("note: {count} syntax in C++, and so no pattern; `mlirscope census --unknown` shows which need one"));
+        complain(format_args!(
+            "note: {count} syntax in C++, and so no pattern; `mlirscope census --unknown` shows which need one"
+        ));
     }
     let rule = |op: &Op<'_>| {
         let pattern = format::pattern(op, &names).unwrap_or_else(|cause| {

@@ -53,7 +53,8 @@ impl Part<'_> {
     }
 
     pub fn is_unit(&self) -> bool {
-        let mut bases = std::iter::successors(Some(self.constraint), |attribute| attribute.get("baseAttr")).take(MAX_TRAITS);
+        let mut bases =
+            std::iter::successors(Some(self.constraint), |attribute| attribute.get("baseAttr")).take(MAX_TRAITS);
         bases.any(|base| base.is("UnitAttr") || base.is("UnitProp"))
     }
 }

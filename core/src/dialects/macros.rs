@@ -46,7 +46,9 @@ impl Expansion {
         for word in text.split_ascii_whitespace() {
             self.work += 1;
             if self.work > MAX_WORDS || word.len() > MAX_WORD_BYTES {
-                return Err(format!("a part of a rule may expand to {MAX_WORDS} words of {MAX_WORD_BYTES} bytes at most"));
+                return Err(format!(
+                    "a part of a rule may expand to {MAX_WORDS} words of {MAX_WORD_BYTES} bytes at most"
+                ));
             }
             let Some((name, arguments)) = word.strip_prefix('&').filter(|call| !call.is_empty()).map(split_call) else {
                 self.words.push(word.into());

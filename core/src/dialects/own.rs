@@ -86,7 +86,9 @@ pub fn rules_of(files: &[RuleFile]) -> Result<Vec<OwnRule<'_>>, RuleError> {
             rule.lines.push((index, rule.text.len()));
             rule.text.extend([&line, " "]);
             bytes += line.len();
-            for (size, limit, what) in [(bytes, MAX_BYTES, "the rules are"), (rule.text.len(), MAX_RULE_BYTES, "this rule is")] {
+            for (size, limit, what) in
+                [(bytes, MAX_BYTES, "the rules are"), (rule.text.len(), MAX_RULE_BYTES, "this rule is")]
+            {
                 if size > limit {
                     return Err(error(index, format!("{what} longer than the limit of {} bytes", thousands(limit))));
                 }
@@ -101,7 +103,11 @@ pub fn rules_of(files: &[RuleFile]) -> Result<Vec<OwnRule<'_>>, RuleError> {
 
 /// Whether an indented line that follows a rule is clearly the start of another.
 fn starts_rule(line: &str) -> bool {
-    let is_name = |word: &str| word.trim_start_matches('!').starts_with(|first: char| first.is_ascii_alphabetic()) && word.contains('.') && !word.contains('=');
+    let is_name = |word: &str| {
+        word.trim_start_matches('!').starts_with(|first: char| first.is_ascii_alphabetic())
+            && word.contains('.')
+            && !word.contains('=')
+    };
     line.split_once(';').is_some_and(|(names, _)| !names.is_empty() && names.split_whitespace().all(is_name))
 }
 
@@ -150,7 +156,8 @@ fn check_name(name: &str) -> Result<(), String> {
 
 /// The rules that name something in `text`, or in another rule that does.
 pub fn needed(rules: &RuleSet, text: &str) -> String {
-    let mut lines = Vec::from_iter(rules.text.lines().filter_map(|rule| rule.split_once(';')).map(|rule| (rule, String::new())));
+    let mut lines =
+        Vec::from_iter(rules.text.lines().filter_map(|rule| rule.split_once(';')).map(|rule| (rule, String::new())));
     let (mut words, mut dialects) = (FxHashSet::default(), FxHashSet::default());
     let mut unread = Vec::from_iter((!lines.is_empty()).then_some(text));
     while !unread.is_empty() {

@@ -50,7 +50,9 @@ impl Step {
     pub fn slot(&self) -> Option<Slot> {
         use Step::*;
         match *self {
-            Operand(slot) | Argument(slot) | Attribute(slot) | Item(slot) | DefaultItem(slot, _) | Symbol(slot) => Some(slot),
+            Operand(slot) | Argument(slot) | Attribute(slot) | Item(slot) | DefaultItem(slot, _) | Symbol(slot) => {
+                Some(slot)
+            }
             Dictionary(slot) | Mark(slot) | Close(slot) | Type(slot, _) | Tied(slot) | Any(slot) => Some(slot),
             Literal(_) | Open | Successor | Region | Try(_) | Prefer(_) | Jump(_) => None,
         }

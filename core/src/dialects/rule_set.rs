@@ -56,7 +56,8 @@ impl RuleSet {
         let (mut names, mut bodies) = (Strings::new(), Vec::new());
         let (mut macros, mut starred) = (Macros::default(), FxHashMap::<_, Vec<_>>::default());
         for (index, rule) in text.lines().enumerate() {
-            let (own_names, body) = rule.split_once(';').ok_or((index, "this rule has no `;` after its names".into()))?;
+            let (own_names, body) =
+                rule.split_once(';').ok_or((index, "this rule has no `;` after its names".into()))?;
             for name in own_names.split_ascii_whitespace() {
                 if let Some(head) = name.strip_prefix('&') {
                     macros.define(head, body);

@@ -95,7 +95,8 @@ impl Vocabulary {
                 self.categories.extend(words.map(|word| (word, category)));
             }
             _ => {
-                let &(_, known) = LISTS.iter().find(|(name, _)| *name == list).ok_or(format!("there is no list `{list}`"))?;
+                let &(_, known) =
+                    LISTS.iter().find(|(name, _)| *name == list).ok_or(format!("there is no list `{list}`"))?;
                 self.lists[known as usize].extend(words);
             }
         }

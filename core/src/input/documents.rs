@@ -132,7 +132,8 @@ impl<'a> Splitter<'a> {
         let end = if op.is_some() { self.last_line_of_op(index) } else { index };
         let last = if is_caret(self.line(end + 2)) { end + 2 } else { end };
         // A note that quotes the op again would make two of it.
-        let first = op.filter(|_| !self.line(last + 1).contains(QUOTE)).map_or(index, |op| self.quoted_op(index, op) + 1);
+        let first =
+            op.filter(|_| !self.line(last + 1).contains(QUOTE)).map_or(index, |op| self.quoted_op(index, op) + 1);
         self.diagnostics.push(Span::new(self.line_start(first), self.line_start(last + 1)));
         Some(last)
     }

@@ -58,7 +58,15 @@ impl Source {
             let (text, weights) = bytecode::read(bytes, range, registry)?;
             let (line_starts, whole) = (line_starts(&text)?, Document { span: Span::new(0, text.len()), dump: None });
             let (name, documents) = (name.into(), vec![whole]);
-            return Ok(Self { name, text, line_starts, edits: Edits::default(), documents, diagnostics: vec![], weights });
+            return Ok(Self {
+                name,
+                text,
+                line_starts,
+                edits: Edits::default(),
+                documents,
+                diagnostics: vec![],
+                weights,
+            });
         }
         let Cleaned { text, line_starts, edits } = Cleaned::new(decode(bytes))?;
         let (documents, diagnostics) = documents::split(&text, &line_starts);

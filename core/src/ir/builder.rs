@@ -231,7 +231,13 @@ impl Builder {
     pub fn add_values(&mut self, origin: Origin, name: Span, count: u32) -> ValueId {
         let first = self.next_value();
         for _ in 0..count {
-            self.ir.values.push(ValueData { origin, name, ty: None, certainty: Certainty::Guessed, in_group: count > 1 });
+            self.ir.values.push(ValueData {
+                origin,
+                name,
+                ty: None,
+                certainty: Certainty::Guessed,
+                in_group: count > 1,
+            });
         }
         if let Origin::Argument(block) = origin {
             self.ir.blocks[block].arguments.end = self.next_value();

@@ -52,7 +52,9 @@ pub(crate) use map::OpMap;
 pub use op::NamedAttribute;
 use rustc_hash::FxHashMap;
 pub use set::OpSet;
-pub(crate) use tables::{AttributeData, AttributeId, AttributeValue, Certainty, Form, OperandId, Origin, Spelling, TypeClaim, TypeKey};
+pub(crate) use tables::{
+    AttributeData, AttributeId, AttributeValue, Certainty, Form, OperandId, Origin, Spelling, TypeClaim, TypeKey,
+};
 use tables::{BlockData, KindData, OpData, RegionData, ValueData};
 pub use tables::{BlockId, KindId, OpId, RegionId, ValueId};
 pub use walk::{Order, Walk};

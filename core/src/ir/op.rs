@@ -240,7 +240,7 @@ impl<'a> Op<'a> {
         if self.has(Trait::Terminator) || self.successors().next().is_some() {
             return true;
         }
-        let is_plain = || self.regions().next().is_none() && self.symbol().is_none();
+        let is_plain = || (self.regions().next().is_none() || self.has(Trait::Exit)) && self.symbol().is_none();
         let ends_code = |block: Block<'_>| block.last_op() == Some(self) && !block.parent().holds_symbols();
         self.results().len() == 0 && !self.facts().is_described() && is_plain() && self.block().is_some_and(ends_code)
     }

@@ -63,7 +63,8 @@ impl OpInput<'_> {
             return None;
         }
         key.clear();
-        for number in [kind.index() as u32, is_root.into(), bare_names.number(), result_count as u32, aliases.version()] {
+        for number in [kind.index() as u32, is_root.into(), bare_names.number(), result_count as u32, aliases.version()]
+        {
             key.extend_from_slice(&number.to_le_bytes());
         }
         let mut from = span.start as usize;
@@ -72,7 +73,7 @@ impl OpInput<'_> {
             let first_of_value = mentions.iter().position(|other| other.value == value)?;
             key.extend_from_slice(&source.as_bytes()[from..span.start as usize]);
             key.extend_from_slice(&[NAME_MARK, first_of_value as u8, ty.certainty as u8]);
-            key.extend_from_slice(&ty.exact().map_or(0, |ty| ty.to_usize() as u32 + 1).to_le_bytes());
+            key.extend_from_slice(&ty.text.map_or(0, |ty| ty.to_usize() as u32 + 1).to_le_bytes());
             from = span.end as usize;
         }
         key.extend_from_slice(&source.as_bytes()[from..span.end as usize]);

@@ -53,6 +53,8 @@ pub struct Meaning {
     pub name: Rc<str>,
     /// Whether the rules know an op that is written so, which makes it more than any word.
     pub is_known: bool,
+    /// Whether a printer of today would write that op so.
+    pub is_usual: bool,
 }
 
 struct Kind {
@@ -142,13 +144,14 @@ impl<'a> OpNames<'a> {
             name.filter(|name| registry.is_listed(name) && parent.bare_names != BareNames::Old)
         };
         let implied = || registry.words().list(Words::ImpliedDialects).find_map(in_dialect);
-        let by_parent = default.and_then(in_dialect).or_else(|| match parent.facts.is_described() || lent.is_none() {
-            true => only_old().or_else(of_parent),
-            false => None,
-        });
+        let by_default = default.and_then(in_dialect);
+        let is_usual = by_default.is_some()
+            || lent.as_deref().is_some_and(|name| registry.is_known(name))
+            || modern.as_ref().map_or_else(|| implied().is_some(), Option::is_some);
+        let goes_by_rules = parent.facts.is_described() || lent.is_none();
+        let by_parent = by_default.or_else(|| only_old().or_else(of_parent).filter(|_| goes_by_rules));
         let anywhere = modern.clone().flatten().or_else(only_old).or_else(implied);
-        let is_known =
-            by_parent.is_some() || anywhere.is_some() || lent.as_deref().is_some_and(|name| registry.is_known(name));
-        Meaning { name: by_parent.or(lent).or(anywhere).as_deref().unwrap_or(bare).into(), is_known }
+        let is_known = is_usual || by_parent.is_some() || anywhere.is_some();
+        Meaning { name: by_parent.or(lent).or(anywhere).as_deref().unwrap_or(bare).into(), is_known, is_usual }
     }
 }

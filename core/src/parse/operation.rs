@@ -13,7 +13,9 @@ use super::reading::{OpReader, ReadOp, Reading};
 use super::scopes::{EarlyUse, Scopes};
 use super::statement::{Spare, Statement};
 use crate::base::{IdRange, Sort, Span};
-use crate::ir::{AttributeId, BlockId, Builder, Form, Ir, KindId, OpEnd, OpId, Origin, RegionId, Spelling, TypeClaim, ValueId};
+use crate::ir::{
+    AttributeId, BlockId, Builder, Form, Ir, KindId, OpEnd, OpId, Origin, RegionId, Spelling, TypeClaim, ValueId,
+};
 use crate::text::operations::results;
 use crate::text::{Expected, Token, TokenKind};
 

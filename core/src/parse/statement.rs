@@ -104,7 +104,10 @@ impl Statement {
     pub fn has_trailing_comma(&self, text: &str) -> bool {
         let (tokens, count) = (self.view(text), self.tokens.len());
         let ends_list = |start: usize| tokens.type_end(start) == Some(count - 1);
-        self.is_settled && self.own.is_some() && tokens.follows(count, ",") && (count.saturating_sub(3)..count).any(ends_list)
+        self.is_settled
+            && self.own.is_some()
+            && tokens.follows(count, ",")
+            && (count.saturating_sub(3)..count).any(ends_list)
     }
 
     pub fn collect<'a>(

@@ -13,7 +13,8 @@ pub fn open(text: &str) -> Session {
 }
 
 pub fn open_all(files: &[(&str, &str)]) -> Session {
-    Session::open(files.iter().map(|&(name, text)| File { name: name.into(), bytes: text.into() }).collect(), &[]).unwrap()
+    Session::open(files.iter().map(|&(name, text)| File { name: name.into(), bytes: text.into() }).collect(), &[])
+        .unwrap()
 }
 
 pub fn show(session: &mut Session, bookmark: Bookmark, action: Action) -> Shown {

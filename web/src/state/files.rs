@@ -241,7 +241,8 @@ impl Files {
         let show = Show { bookmark: link.bookmark.clone(), action };
         let central = || Target::from(Subject::of(&self.viewport.hold_central()?)?).op();
         let edit = (reason == Reason::Edit).then(|| Edit { anchor: central() });
-        let opened = self.backend.client.with_value(|client| client.open(&files, show, edit, self.rules.in_use(&rules_of_link)));
+        let opened =
+            self.backend.client.with_value(|client| client.open(&files, show, edit, self.rules.in_use(&rules_of_link)));
         spawn_local(async move {
             let result = opened.await;
             if attempt != self.backend.attempt() {

@@ -92,7 +92,13 @@ impl Client {
     }
 
     /// Opens files and shows them. If either fails, what was open stays.
-    pub fn open(&self, files: &[File], show: Show, edit: Option<Edit>, rules: RulesInUse) -> impl Pending<Shown> + use<> {
+    pub fn open(
+        &self,
+        files: &[File],
+        show: Show,
+        edit: Option<Edit>,
+        rules: RulesInUse,
+    ) -> impl Pending<Shown> + use<> {
         reply_to(self.call(&Call::Open { show, edit, rules }, files))
     }
 

@@ -17,7 +17,9 @@ pub fn warm_up() {
     let chain = format!("func.func @chain(%0: f32) {{\n{}}}", (1..OPS).map(op).collect::<String>());
     for text in [include_str!("../../../assets/examples/network.mlir"), &chain] {
         let bookmark = Bookmark { query: "getAllDefinitions(isConstantOp(), 1)".into(), ..Default::default() };
-        let Ok(mut session) = Session::open(vec![File { name: String::new(), bytes: text.into() }], &[]) else { return };
+        let Ok(mut session) = Session::open(vec![File { name: String::new(), bytes: text.into() }], &[]) else {
+            return;
+        };
         // Both the overview and all ops.
         for action in [Action::Run, Action::Switch] {
             _ = Show { bookmark: bookmark.clone(), action }.answer(&mut session, &mut Bulk::default());

@@ -87,6 +87,8 @@ fn on_first_name(text: &str, ir: &Ir) -> Option<Advice> {
         let known = words(vocabulary, ir);
         if !known.contains(&word.trim_start_matches('@'))
             && let Some(nearest) = nearest(word, &known)
+            // An op that exists was hardly meant to be one of a dialect that no one knows.
+            && (!ir.registry().is_listed(word) || ir.registry().is_known(nearest))
         {
             let instead = Some(format!("{}\"{nearest}\"{}", &text[..range.start], &text[range.end..]));
             return Some(Advice { message: format!("No {thing} here is named \"{}\".", clip(word, 80)), instead });

@@ -11,7 +11,12 @@ impl Facts {
     /// rule ::= names `;` facts (`;` pattern)*
     ///
     /// Takes what follows the names, and returns a measure of the work that it was.
-    pub(in crate::dialects) fn add_rule(&mut self, rule: &str, subject: Subject, macros: &[&Macros]) -> Result<usize, String> {
+    pub(in crate::dialects) fn add_rule(
+        &mut self,
+        rule: &str,
+        subject: Subject,
+        macros: &[&Macros],
+    ) -> Result<usize, String> {
         let mut work = 0;
         for (index, text) in rule.split(';').enumerate() {
             let expansion = Expansion::of(text, macros)?;
@@ -28,7 +33,11 @@ impl Facts {
     }
 
     /// Finds the slips of the pen in one rule: names that mean nothing among `all` facts of its op.
-    pub(in crate::dialects) fn check_names(&self, all: &Self, is_attribute: impl Fn(&str) -> bool) -> Result<(), String> {
+    pub(in crate::dialects) fn check_names(
+        &self,
+        all: &Self,
+        is_attribute: impl Fn(&str) -> bool,
+    ) -> Result<(), String> {
         let is_among = |list: &[Declared], name: &str| list.iter().any(|it| **all.slot_name(it.slot) == *name);
         let in_pattern = |name: &str| {
             let slot = all.slot_named(name);
@@ -40,14 +49,20 @@ impl Facts {
         let listed = [&self.read_operands, &self.written_operands, &self.fixed_operands].into_iter().flatten();
         let mut operands = taken.map(|slot| &**self.slot_name(slot)).chain(listed.map(String::as_str));
         if let Some(name) = operands.find(|name| !name.starts_with('_') && !is_operand(name)) {
-            return Err(format!("`{name}` is no operand of this op; name it in in= or, if there is none, in a pattern"));
+            return Err(format!(
+                "`{name}` is no operand of this op; name it in in= or, if there is none, in a pattern"
+            ));
         }
-        let is_declared = |name: &str| [all.operands(), all.results(), all.properties()].iter().flatten().any(|list| is_among(list, name));
+        let is_declared = |name: &str| {
+            [all.operands(), all.results(), all.properties()].iter().flatten().any(|list| is_among(list, name))
+        };
         let is_known = |name: &str| {
             name == "r" || is_declared(name) || in_pattern(name) || has(&all.defaults, name) || is_attribute(name)
         };
         let mut typed = self.type_rules.iter().flat_map(TypeRule::slots).map(|slot| &**self.slot_name(slot));
-        typed.find(|name| !is_known(name)).map_or(Ok(()), |name| Err(format!("`{name}` is no operand, result or attribute of this op")))
+        typed
+            .find(|name| !is_known(name))
+            .map_or(Ok(()), |name| Err(format!("`{name}` is no operand, result or attribute of this op")))
     }
 
     /// [`Self::check_size`] tells whether there were too many.
@@ -67,7 +82,9 @@ impl Facts {
     }
 
     pub(in crate::dialects) fn check_size(&self) -> Result<(), String> {
-        (self.slots.len() < MAX_SLOTS).then_some(()).ok_or_else(|| format!("the rules of one op have {MAX_SLOTS} names or more"))
+        (self.slots.len() < MAX_SLOTS)
+            .then_some(())
+            .ok_or_else(|| format!("the rules of one op have {MAX_SLOTS} names or more"))
     }
 
     /// Adds one word of a rule. Of two lists or settings the first stays, so specific rules come first.
@@ -128,4 +145,3 @@ impl Facts {
         names.map(declare).collect()
     }
 }
-

@@ -65,7 +65,8 @@ impl Edits {
     /// How far an offset was from the start of its line, in the text as it was saved.
     pub fn saved_distance(&self, mut line_start: u32, mut offset: u32) -> u32 {
         for shifts in self.0.iter().rev() {
-            let before = |offset: u32| shifts[..shifts.partition_point(|it| it.at < offset)].last().map_or(0, |it| it.by);
+            let before =
+                |offset: u32| shifts[..shifts.partition_point(|it| it.at < offset)].last().map_or(0, |it| it.by);
             offset = offset.wrapping_add(before(offset + 1));
             line_start = line_start.wrapping_add(before(line_start));
         }

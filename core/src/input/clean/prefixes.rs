@@ -8,6 +8,7 @@ use crate::base::Span;
 use crate::input::split_diagnostic;
 use crate::text::operations::{OpName, assignment, op_name};
 use crate::text::peek;
+use crate::text::types::Type;
 
 const MAX_PREFIX_BYTES: usize = 160;
 /// Between two lines with the prefix, so many without it may be the tool's own marks.
@@ -16,10 +17,14 @@ const MAX_MARKS: usize = 8;
 pub fn find(lines: Lines<'_>) -> Vec<Edit> {
     // A log quotes single ops in its messages. Those count only if there is nothing better.
     let mut has_plain_ir = None;
-    let is_of_program = |&(_, op): &(&str, &str)| {
-        op.trim_ascii_end().ends_with('{') || !*has_plain_ir.get_or_insert_with(|| lines.has_plain_ir())
+    let of_program = |line| {
+        let prefix = before_op(line)?;
+        // An indented line may be the rest of an op.
+        let is_apart = !line.starts_with([' ', '\t']) || prefix.starts_with(|first: char| first.is_ascii_digit());
+        let opens_program = is_apart && line.trim_ascii_end().ends_with('{');
+        (opens_program || !*has_plain_ir.get_or_insert_with(|| lines.has_plain_ir())).then_some(prefix)
     };
-    let Some((prefix, _)) = lines.iter().filter_map(before_op).find(is_of_program) else { return Vec::new() };
+    let Some(prefix) = lines.iter().find_map(of_program) else { return Vec::new() };
     let (mut edits, mut previous) = (Vec::new(), None);
     for (index, line) in lines.iter().enumerate() {
         let Some(length) = length_in(line, prefix) else { continue };
@@ -34,8 +39,8 @@ pub fn find(lines: Lines<'_>) -> Vec<Edit> {
     edits
 }
 
-/// The prefix and the op, if the line has an op after one.
-fn before_op(line: &str) -> Option<(&str, &str)> {
+/// The prefix, if the line has an op after one.
+fn before_op(line: &str) -> Option<&str> {
     let line = line.trim_ascii_start();
     if matches!(line.as_bytes(), [b'%' | b'^' | b'!', ..] | [b'/', b'/', ..] | [b'#', b'a'..=b'z' | b'A'..=b'Z', ..]) {
         return None;
@@ -45,7 +50,7 @@ fn before_op(line: &str) -> Option<(&str, &str)> {
         let may_end = match byte {
             b'%' | b'{' | b'}' | b'"' => return None,
             b'=' | b'@' if depth == 0 => return None,
-            b'(' | b'[' => {
+            b'(' | b'[' | b'<' => {
                 depth += 1;
                 false
             }
@@ -54,13 +59,20 @@ fn before_op(line: &str) -> Option<(&str, &str)> {
                 true
             }
             b' ' | b'\t' => is_number,
-            _ => b":|>#".contains(&byte),
+            b'>' if depth > 0 => {
+                depth -= 1;
+                false
+            }
+            b'#' => at == 0,
+            b'>' => !line[..at].ends_with('-'),
+            _ => byte == b':' || byte == b'|',
         };
         is_number &= byte.is_ascii_digit();
         if may_end && depth == 0 && starts_op(line[at + 1..].trim_ascii_start()) {
-            let is_op = matches!(peek(line, op_name), Some((OpName::Dotted(_), rest)) if rest.starts_with([' ', '(', '<']));
+            let is_op = matches!(peek(line, op_name), Some((OpName::Dotted(_), rest)) if rest.starts_with([' ', '(', '<']))
+                || Type::parse_start(line).is_ok();
             let is_prefix = !is_op && split_diagnostic(line).is_none();
-            return is_prefix.then(|| (line[..=at].trim_ascii_end(), &line[at + 1..]));
+            return is_prefix.then(|| line[..=at].trim_ascii_end());
         }
     }
     None
@@ -69,7 +81,7 @@ fn before_op(line: &str) -> Option<(&str, &str)> {
 fn starts_op(text: &str) -> bool {
     match peek(text, op_name) {
         Some((OpName::Bare(word), rest)) if word != "module" && !rest.starts_with(" @") => false,
-        Some(_) => text.trim_ascii_end().ends_with('{'),
+        Some((_, rest)) => rest.starts_with([' ', '%', ')', '(']) && rest.trim_ascii_end().ends_with('{'),
         None => matches!(peek(text, assignment), Some((OpName::Quoted | OpName::Dotted(_), _))),
     }
 }

@@ -91,7 +91,8 @@ impl<'a> Rewriter<'a> {
         let (at, count) = (self.at, self.edits.len());
         let is_whole = self.swap("", "loc(") && self.location(0) && self.swap("", ")");
         let rest = self.rest();
-        let is_last = rest.is_empty() || rest.starts_with(['\n', '\r']) || (is_in_argument && rest.starts_with([',', ')']));
+        let is_last =
+            rest.is_empty() || rest.starts_with(['\n', '\r']) || (is_in_argument && rest.starts_with([',', ')']));
         if !(is_whole && is_last) {
             self.at = at;
             self.edits.truncate(count);

@@ -85,6 +85,11 @@ impl<'a> TypeFunctions<'a> {
         }
     }
 
+    /// The element of a memref, or what a dialect's pointer or container holds.
+    pub fn held_by(&self, buffer: &str) -> Option<String> {
+        self.derive(buffer, &Derivation::Inner).or_else(|| self.derive(buffer, &Derivation::Element))
+    }
+
     /// `second` is the text of an attribute, or a type.
     pub fn combine(&self, text: &str, second: &str, how: Combination) -> Option<String> {
         let numbers = || lex(second).filter(|&(kind, ..)| kind == TokenKind::Number).map(|(.., number)| number);

@@ -7,6 +7,7 @@ mod trust;
 mod type_solver;
 mod typing;
 
+pub use derive::TypeFunctions;
 use interpreter::{Capture, Interpreter};
 pub use region_arguments::{find_arguments, mark_declared_parameters, mark_elided_arguments, type_arguments};
 use rustc_hash::FxHashMap;

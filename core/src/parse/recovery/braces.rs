@@ -54,8 +54,8 @@ pub fn opens_region<'a>(statement: &Statement, stream: &Stream<'a>, names: &OpNa
                 (0..tokens.list.len()).any(|index| tokens.is(index, name) && tokens.is(index + 1, ":"))
             };
             let (line, next) = rest.split_once('\n').unwrap_or((rest, ""));
-            let is_one_of_lines =
-                !line.trim_ascii_end().ends_with([',', '}', '{', '(', '[', '<']) && peek(after_trivia(next), op_name).is_some();
+            let is_one_of_lines = !line.trim_ascii_end().ends_with([',', '}', '{', '(', '[', '<'])
+                && peek(after_trivia(next), op_name).is_some();
             let named = peek(rest, value).map(|(name, _)| name);
             is_one_of_lines || named.is_some_and(|name| names.meaning(word, own).is_known || is_parameter(name))
         }

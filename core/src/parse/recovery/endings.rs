@@ -106,9 +106,8 @@ impl<'a> Ending<'_, 'a> {
             return false;
         }
         let meaning = self.names.meaning(word, &statement.parent);
-        // An old name is a common word, so in an indented line it takes a prefix to be sure.
-        let is_old = self.names.registry.is_known(word) && self.names.registry.facts(word).modern_name().is_none();
-        if meaning.is_known && !(is_indented && (*meaning.name == *word || (is_old && !self.names.has_seen(&meaning.name)))) {
+        let may_go_on = is_indented || self.lists(Words::Continuations, word);
+        if meaning.is_known && (!may_go_on || (meaning.is_usual && *meaning.name != *word)) {
             return true;
         }
         if statement.own.is_none() {
@@ -121,7 +120,8 @@ impl<'a> Ending<'_, 'a> {
         }
         // Where ops go without their prefix, a word is more likely to start one.
         let is_among_bare_ops = statement.parent.bare_names.is_lent()
-            && (self.names.has_seen(&meaning.name) || (!is_indented && !self.stream.text()[statement.name].contains('.')));
+            && (self.names.has_seen(&meaning.name)
+                || (!is_indented && !self.stream.text()[statement.name].contains('.')));
         if !is_keyword && is_among_bare_ops && (follows_region || !is_indented) {
             return true;
         }

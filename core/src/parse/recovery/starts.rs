@@ -33,7 +33,8 @@ pub fn starts_op<'a>(stream: &Stream<'a>, names: &OpNames<'a>, parent: &Enclosin
 /// Whether a line outside all ops, which is no op and comes after some, is broken IR rather than other text.
 pub fn looks_like_damage(text: &str) -> bool {
     // The trace of a conversion closes its own braces with `} -> SUCCESS`.
-    let is_closer = text.strip_prefix('}').is_some_and(|rest| !rest.starts_with(" -> ") || Type::parse_start(&rest[4..]).is_ok());
+    let is_closer =
+        text.strip_prefix('}').is_some_and(|rest| !rest.starts_with(" -> ") || Type::parse_start(&rest[4..]).is_ok());
     is_closer || (text.starts_with('%') && !text.starts_with("% "))
 }
 
@@ -86,7 +87,8 @@ fn is_convincing_op<'a>(text: &'a str, is_known: impl Fn(&'a str) -> bool) -> bo
         OpName::Dotted(word) => {
             let is_apart = line.starts_with(' ');
             let names_something = is_apart && (line.contains(" @") || line.contains(" %"));
-            let has_text_or_body = line.starts_with(" \"") || (is_apart && line.ends_with(['{', '}']))
+            let has_text_or_body = line.starts_with(" \"")
+                || (is_apart && line.ends_with(['{', '}']))
                 || (line.starts_with('(') && line.ends_with(") {"));
             let may_follow_name = line.is_empty() || is_apart || line.starts_with('(');
             has_results
@@ -100,7 +102,8 @@ fn is_convincing_op<'a>(text: &'a str, is_known: impl Fn(&'a str) -> bool) -> bo
             let starts_with_literal = next.starts_with(|first: char| first.is_ascii_digit() || "\"-".contains(first));
             let is_definition = line.starts_with(" @") && line.ends_with('{');
             // No word of prose holds an underscore.
-            let is_likely = word.contains('_') || starts_like_op || is_declaration || (has_results && starts_with_literal);
+            let is_likely =
+                word.contains('_') || starts_like_op || is_declaration || (has_results && starts_with_literal);
             is_definition || (is_likely && is_known(word))
         }
     }

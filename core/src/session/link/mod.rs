@@ -5,7 +5,10 @@ mod address;
 mod packing;
 
 pub use address::GistFile;
-pub use packing::{MAX_PACKED_CHARACTERS, MAX_UNPACKED_BYTES, Part, pack, pack_parts, pack_rules, sha256, unpack, unpack_parts, unpack_rules};
+pub use packing::{
+    MAX_PACKED_CHARACTERS, MAX_UNPACKED_BYTES, Part, pack, pack_parts, pack_rules, sha256, unpack, unpack_parts,
+    unpack_rules,
+};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
@@ -217,7 +220,9 @@ impl Link {
                 watch: raw("watch").is_some(),
                 rules: field("rules"),
             },
-            (_, Some(_), _) => Origin::Packed { name: field("name"), ir: field("ir"), parts: field("parts"), rules: field("rules") },
+            (_, Some(_), _) => {
+                Origin::Packed { name: field("name"), ir: field("ir"), parts: field("parts"), rules: field("rules") }
+            }
             (.., Some(_)) => {
                 let names: Vec<_> =
                     fields.iter().filter(|(key, _)| *key == "file").map(|(_, name)| decode(name)).collect();

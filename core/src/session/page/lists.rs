@@ -30,7 +30,9 @@ impl Session {
             (_, List::Matches) => return rows(self.search.as_ref().map_or(&[], |it| &it.order), first, count, found),
             (Some((_, all)), _) => all,
             (_, List::Outline { filter, function }) => outline::entries(&self.stage, filter, *function),
-            (_, &List::Census { function, only_gaps }) => overview::census(ir, function.and_then(|id| ir.try_op(id)), only_gaps),
+            (_, &List::Census { function, only_gaps }) => {
+                overview::census(ir, function.and_then(|id| ir.try_op(id)), only_gaps)
+            }
         };
         let largest = all.iter().map(|entry| entry.count).max().unwrap_or(0);
         let rows = Rows { largest, ..rows(&all, first, count, Entry::clone) };

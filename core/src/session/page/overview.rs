@@ -103,7 +103,11 @@ pub fn census(ir: &Ir, function: Option<Op<'_>>, only_gaps: bool) -> Vec<Entry> 
         ..Entry::new(label, tally.gaps())
     };
     if only_gaps {
-        return tallies.iter().map(|tally| entry(tally, tally.first.name())).filter(|it| !it.detail.is_empty()).collect();
+        return tallies
+            .iter()
+            .map(|tally| entry(tally, tally.first.name()))
+            .filter(|it| !it.detail.is_empty())
+            .collect();
     }
     let mut dialects: FxHashMap<&str, Vec<Tally<'_>>> = FxHashMap::default();
     for tally in tallies {
