@@ -23,9 +23,9 @@ pub fn run(arguments: &CensusArguments, rules: &RuleFiles) -> Result<()> {
     let out = &mut BufWriter::new(io::stdout().lock());
     if arguments.json {
         let row = |tally: &Tally<'_>| {
-            let Tally { first, count, inexact_types } = *tally;
+            let Tally { first, count, inexact_types, misfits } = *tally;
             let (name, line) = (first.name(), first.position().line);
-            json!({"name": name, "count": count, "line": line, "has_rule": tally.has_rule(), "inexact_types": inexact_types})
+            json!({"name": name, "count": count, "line": line, "has_rule": tally.has_rule(), "misfits": misfits, "inexact_types": inexact_types})
         };
         let ops = Vec::from_iter(tallies.iter().map(row));
         write_json_line(out, &json!({"results": results, "exact_types": exact, "ops": ops}))?;

@@ -124,7 +124,7 @@ fn no_list_has_a_last_row_before_its_end() {
     let bulk = &mut Bulk::default();
     for (list, last) in [
         (List::Outline { filter: String::new(), function: None }, "@f999"),
-        (List::Census { function: None }, "op999"),
+        (List::Census { function: None, only_gaps: false }, "op999"),
         (List::Matches, "my.op999"),
         (List::Problems, "3999:"),
     ] {

@@ -36,7 +36,7 @@ fn an_op_runs_on_over_lines() {
   : (f32, f32, f32) -> f16
 mill.store %b",
         "
-1 %a: f32~ = mill.source
+1 %a: f32 = mill.source
 2 %b: f16 = mill.grind(%a, %a, %a) {speed=3}
 7 mill.store(%b)",
     );

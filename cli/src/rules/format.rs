@@ -199,7 +199,9 @@ impl<'a> Translator<'a> {
             |role| arguments.iter().filter(move |(part, is_read)| *is_read && part.role == role).map(|(part, _)| part);
         let required = read(Role::Attribute).filter(|part| !part.may_be_absent());
         let marks: String = required.map(|part| format!(" +{}", part.slot)).collect();
-        if self.names.registry.has_macro(name) {
+        // Dialects give one name to directives that take different variables.
+        let spellings = [format!("{name}{}", arguments.len()), name.into()];
+        if let Some(name) = spellings.iter().find(|name| self.names.registry.has_macro(name)) {
             let slots: Vec<_> = arguments.iter().map(|(part, _)| part.slot.as_str()).collect();
             return Ok(format!("&{name}({}){marks}", slots.join(",")));
         }

@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 use mlirscope_core::base::counted;
-use mlirscope_core::dialects::Registry;
+use mlirscope_core::dialects::{Registry, RuleFile};
 use op::Op;
 use records::Records;
 
@@ -44,18 +44,39 @@ pub fn run(paths: &[PathBuf], given: &RuleFiles) -> Result<()> {
             false => records.push(Records::parse(&bytes).with_context(|| files::name(path))?),
         }
     }
-    rules.extend(from_records(&records, given.registry_for(&[])?));
+    let registry = given.registry_for(&[])?;
+    rules.extend(from_records(&records, Rc::clone(&registry)));
     ensure!(!rules.is_empty(), "no op is defined there; give llvm-tblgen the .td file that has the dialect's ops");
 
-    // Ops with the same text share a line.
+    let header = "# Written by `mlirscope rules`. Corrections belong in a file that comes before this one.";
+    Ok(write!(io::stdout(), "{header}\n{}", checked(lines(&rules), &registry)?)?)
+}
+
+/// Ops with the same text share a line.
+fn lines(rules: &Rules) -> Vec<String> {
     let mut by_rule: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for (name, rule) in &rules {
+    for (name, rule) in rules {
         by_rule.entry(rule.trim_end()).or_default().push(name);
     }
     let mut lines: Vec<_> = by_rule.iter().map(|(rule, names)| format!("{}{rule}\n", names.join(" "))).collect();
     lines.sort();
-    let header = "# Written by `mlirscope rules`. Corrections belong in a file that comes before this one.";
-    Ok(write!(io::stdout(), "{header}\n{}", lines.concat())?)
+    lines
+}
+
+/// What is printed must load. A dialect's directive can have the name of a macro that means something else.
+fn checked(mut lines: Vec<String>, registry: &Registry) -> Result<String> {
+    loop {
+        let file = |name: &str, text| RuleFile { name: name.into(), text };
+        let files = [file("the new rules", lines.concat()), file("--rules", registry.own_rules().into())];
+        let Err(error) = Registry::with_rules(&files) else { return Ok(lines.concat()) };
+        let line = lines.get_mut(error.line - 1).filter(|_| error.file == files[0].name);
+        let Some((pattern, line)) = line.and_then(|line| Some((line.match_indices(" ;").nth(1)?.0, line))) else {
+            return Err(error.into());
+        };
+        line.replace_range(pattern.., "\n");
+        let name = line.split(' ').next().unwrap_or_default();
+        complain(format_args!("warning: {name} gets no pattern: {}", error.cause));
+    }
 }
 
 fn from_records(all: &[Records], registry: Rc<Registry>) -> Rules {

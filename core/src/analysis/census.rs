@@ -12,6 +12,8 @@ pub struct Tally<'a> {
     pub count: usize,
     /// Their results whose type is a guess or not known at all.
     pub inexact_types: usize,
+    /// Those that none of their patterns fits.
+    pub misfits: usize,
 }
 
 impl Tally<'_> {
@@ -22,7 +24,8 @@ impl Tally<'_> {
     /// What a rule could improve; empty if nothing.
     pub fn gaps(&self) -> String {
         let types = (self.inexact_types > 0).then(|| counted(self.inexact_types, "type", "types") + " not exact");
-        Vec::from_iter((!self.has_rule()).then(|| "no rule".into()).into_iter().chain(types)).join(", ")
+        let misfits = (self.misfits > 0).then(|| counted(self.misfits, "op fits", "ops fit") + " no pattern");
+        Vec::from_iter([(!self.has_rule()).then(|| "no rule".into()), misfits, types].into_iter().flatten()).join(", ")
     }
 }
 
@@ -30,8 +33,10 @@ impl Tally<'_> {
 pub fn census<'a>(ir: &'a Ir, ops: impl Iterator<Item = Op<'a>>) -> Vec<Tally<'a>> {
     let mut by_kind = vec![None; ir.op_names().len()];
     for op in ops.filter(|op| !op.is_implicit()) {
-        let tally = by_kind[op.kind().index()].get_or_insert(Tally { first: op, count: 0, inexact_types: 0 });
+        let tally =
+            by_kind[op.kind().index()].get_or_insert(Tally { first: op, count: 0, inexact_types: 0, misfits: 0 });
         tally.count += 1;
+        tally.misfits += usize::from(op.is_misfit());
         tally.inexact_types += op.results().filter(|result| result.type_claim().exact().is_none()).count();
     }
     let mut tallies = Vec::from_iter(by_kind.into_iter().flatten());

@@ -78,7 +78,7 @@ pub fn rules_of(files: &[RuleFile]) -> Result<Vec<OwnRule<'_>>, RuleError> {
         let first = rules.len();
         for (index, is_first, line) in rule_lines(text) {
             // Rules that were pasted from an indented block start further in.
-            if is_first || rules.len() == first || starts_rule(line) {
+            if is_first || rules.len() == first || (starts_rule(line) && rules[rules.len() - 1].text.contains(';')) {
                 rules.push(OwnRule { text: String::new(), file: name, lines: Vec::new() });
             }
             let rule = rules.last_mut().expect("one has been added");
@@ -149,7 +149,9 @@ pub fn check(rules: &[OwnRule<'_>], registry: &Registry) -> Result<(), RuleError
 
 fn check_name(name: &str) -> Result<(), String> {
     let (bare, dialect) = (name.strip_prefix('!').unwrap_or(name), dialect(name));
-    let is_sound = bare.replacen('*', "", 1).chars().all(is_in_word) && !dialect.is_empty() && !dialect.contains('*');
+    let is_sound = bare.replacen('*', "", 1).chars().all(|it| is_in_word(it) || it == '-')
+        && !dialect.is_empty()
+        && !dialect.contains('*');
     let advice = "write dialect.name, with at most one * after the dot, and a ; after the last name";
     is_sound.then_some(()).ok_or_else(|| format!("`{name}` is no name of an op or a type: {advice}"))
 }
@@ -168,7 +170,7 @@ pub fn needed(rules: &RuleSet, text: &str) -> String {
         }
         for ((names, body), kept) in &mut lines {
             let is_needed = |name: &&str| {
-                let name = name.trim_start_matches(['!', '&']).split('(').next().unwrap_or_default();
+                let name = name.trim_start_matches(['!', '&']).split(['(', '-']).next().unwrap_or_default();
                 // The text may leave the dialect out of a name.
                 let (dialect, short) = name.split_once('.').unwrap_or(("", name));
                 name.starts_with('@')

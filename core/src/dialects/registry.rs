@@ -101,7 +101,9 @@ impl Registry {
         let mut facts = Facts::new(self.vocabulary.hinted_traits(name), self.vocabulary.category(name));
         let Self { own, built_in, .. } = self;
         for rule in own.listed(name).chain(own.starred(name)) {
+            let had_operands = facts.operands().is_some();
             facts.add_rule(rule, Subject::Op, &[&own.macros, &built_in.macros])?;
+            facts.has_text_order |= !had_operands && facts.operands().is_some() && !rule.contains("described");
         }
         let starred = if built_in.lists(name) { Subject::Family } else { Subject::UnseenOp };
         let listed = built_in.listed(name).map(|rule| (rule, Subject::Op));

@@ -31,6 +31,7 @@ pub struct OpEnd {
     pub location: Span,
     /// An earlier op that it repeats.
     pub spelling: Option<Spelling>,
+    pub is_misfit: bool,
 }
 
 impl Builder {
@@ -153,6 +154,7 @@ impl Builder {
         self.ir.ops.push(OpData {
             kind,
             form,
+            is_misfit: false,
             spelling: Spelling(start),
             block: block.into(),
             subtree_end: OpId::new(self.ir.ops.len() + 1),
@@ -177,6 +179,7 @@ impl Builder {
             results,
             subtree_end,
             attributes: end.attributes,
+            is_misfit: end.is_misfit,
             span: data.span.to(end.location),
             location_at: end.location.start,
             spelling: end.spelling.unwrap_or(data.spelling),
@@ -243,6 +246,13 @@ impl Builder {
             self.ir.blocks[block].arguments.end = self.next_value();
         }
         first
+    }
+
+    /// For a value whose name only its uses spell.
+    pub fn name_if_unnamed(&mut self, value: ValueId, name: Span) {
+        if self.ir.values[value].name.is_empty() {
+            self.ir.values[value].name = name;
+        }
     }
 
     /// Of two claims that are equally sure, the first stays.

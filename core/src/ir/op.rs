@@ -228,6 +228,11 @@ impl<'a> Op<'a> {
         self.ancestors().find(|op| op.name() == name)
     }
 
+    /// Whether rules give the op's syntax, but its text has another.
+    pub fn is_misfit(self) -> bool {
+        self.data().is_misfit
+    }
+
     /// Whether a rule, its successors or its name say that the op ends its block.
     pub fn is_known_terminator(self) -> bool {
         self.has(Trait::Terminator)

@@ -46,6 +46,7 @@ pub struct Spelling(pub(super) u32);
 pub struct OpData {
     pub kind: KindId,
     pub form: Form,
+    pub is_misfit: bool,
     pub spelling: Spelling,
     /// None for a root.
     pub block: PackedOption<BlockId>,

@@ -13,6 +13,7 @@ use super::reading::{OpReader, ReadOp, Reading};
 use super::scopes::{EarlyUse, Scopes};
 use super::statement::{Spare, Statement};
 use crate::base::{IdRange, Sort, Span};
+use crate::dialects::MODULE;
 use crate::ir::{
     AttributeId, BlockId, Builder, Form, Ir, KindId, OpEnd, OpId, Origin, RegionId, Spelling, TypeClaim, ValueId,
 };
@@ -83,6 +84,12 @@ impl Reader<'_> {
         let (form, kind) = match name.kind {
             TokenKind::String => (Form::Generic, self.names.kind(&text[1..text.len() - 1], &mut self.builder)),
             _ if text.contains('.') => (Form::Custom, self.names.kind(text, &mut self.builder)),
+            // A dialect's own modules have names.
+            _ if MODULE.strip_prefix("builtin.") == Some(text)
+                && [" {", " attributes"].iter().any(|it| self.stream.rest().starts_with(it)) =>
+            {
+                (Form::Custom, self.names.kind(MODULE, &mut self.builder))
+            }
             _ => (Form::Custom, self.names.kind(&self.names.meaning(text, parent).name, &mut self.builder)),
         };
         let id = self.builder.start_op(kind, form, Some(block), start, name.span.start);
@@ -227,7 +234,10 @@ impl Finished<'_> {
             let Mention { span, value, .. } = mentions[read.mention];
             let operand = builder.add_operand(value, read.slot);
             match value {
-                Some(value) => builder.claim_type(value, read.ty),
+                Some(value) => {
+                    builder.claim_type(value, read.ty);
+                    builder.name_if_unnamed(value, span);
+                }
                 None => scopes.resolve_later(EarlyUse { operand, user: id, span, ty: read.ty }),
             }
         }
@@ -244,7 +254,10 @@ impl Finished<'_> {
         for (value, &ty) in values.iter().zip(&reading.result_types) {
             builder.claim_type(value, ty);
         }
-        builder.end_op(id, OpEnd { first_operand, first_result, attributes, location, spelling });
+        builder.end_op(
+            id,
+            OpEnd { first_operand, first_result, attributes, location, spelling, is_misfit: reading.is_misfit },
+        );
     }
 }
 

@@ -5,6 +5,7 @@ use super::op_input::OpInput;
 use super::op_tokens::OpTokens;
 use super::recovery::{structure, types};
 use crate::base::{Span, StringId, Strings};
+use crate::dialects::pattern::Subject;
 use crate::dialects::{Facts, Registry, Slot};
 use crate::ir::{AttributeData, AttributeValue, Form, TypeClaim};
 use crate::text::dictionaries::dictionary;
@@ -29,6 +30,8 @@ pub struct Reading {
     /// One entry for each result, or none.
     pub result_types: Vec<TypeClaim>,
     pub attributes: Vec<AttributeData>,
+    /// Whether the op has patterns of its own, and none fits.
+    pub is_misfit: bool,
     /// Tokens that declare an argument of a region, with its type.
     pub argument_types: Vec<(usize, Option<StringId>)>,
 }
@@ -48,6 +51,7 @@ impl OpReader {
         reading.result_types.clear();
         reading.attributes.clear();
         reading.argument_types.clear();
+        reading.is_misfit = false;
         if form == Form::Generic {
             return super::generic::read(&mut op, tokens, &mut self.generic);
         }
@@ -69,6 +73,10 @@ impl OpReader {
         if input.result_count > 0 && op.reading.result_types.iter().all(|ty| ty.text.is_none()) {
             types::read_result_types(&mut op, tokens);
         }
+        if op.facts.patterns.is_empty() {
+            custom::complete(&mut op, &mut self.custom);
+        }
+        op.reading.is_misfit = !has_pattern && op.facts.patterns.iter().any(|pattern| pattern.subject == Subject::Op);
         Ok(())
     }
 }

@@ -54,6 +54,8 @@ pub struct Facts {
     modern_name: Option<String>,
     title_attribute: Option<String>,
     result_region: Option<usize>,
+    /// Whether a user has listed the operands by hand, and so as the text has them, where there is no pattern.
+    pub(crate) has_text_order: bool,
     /// The slots `_in` and `r`, which stand for all operands and all results.
     pub(crate) all_operands: Option<Slot>,
     pub(crate) all_results: Option<Slot>,

@@ -16,24 +16,39 @@ const MAX_DEPTH: usize = 64;
 const MAX_FILE_BYTES: usize = 1000;
 
 pub fn find(lines: Lines<'_>) -> Vec<Edit> {
-    let mut rewriter = Rewriter { text: lines.text, at: 0, edits: Vec::new() };
-    let mut first = 0;
-    for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.starts_with('}')) {
-        // In this form every op has one, so the end of a top-level op tells whether it is in use.
-        let mut probe = Rewriter { text: lines.text, at: 0, edits: Vec::new() };
+    let rewriter = || Rewriter { text: lines.text, at: 0, edits: Vec::new() };
+    // In this form every op has one, so the end of a top-level op tells whether it is in use.
+    let is_pretty_end = |line: &str| {
+        let mut probe = rewriter();
         probe.line(lines.span_of(line));
-        if probe.edits.iter().any(|edit| matches!(edit.new, "\"" | "unknown")) {
-            let is_opener = |&index: &usize| {
-                let line = lines.get(index);
-                !line.starts_with([' ', '^', '}']) && line.trim_ascii_end().ends_with('{')
-            };
-            for index in (first..index).rfind(is_opener).unwrap_or(first)..=index {
-                rewriter.line(lines.span_of(lines.get(index)));
-            }
-            first = index + 1;
+        let has_alias = line.trim_ascii_end().rsplit(' ').next().and_then(after_alias) == Some("");
+        has_alias || probe.edits.iter().any(|edit| matches!(edit.new, "\"" | "unknown"))
+    };
+    let (mut rewriter, mut first) = (rewriter(), 0);
+    for (last, _) in lines.iter().enumerate().filter(|(_, line)| line.starts_with('}') && is_pretty_end(line)) {
+        let is_opener = |&index: &usize| {
+            let line = lines.get(index);
+            !line.starts_with([' ', '^', '}']) && line.trim_ascii_end().ends_with('{')
+        };
+        let opener = (first..last).rfind(is_opener).unwrap_or(first);
+        for index in first..opener {
+            rewriter.alias(lines.span_of(lines.get(index)));
         }
+        for index in opener..=last {
+            rewriter.line(lines.span_of(lines.get(index)));
+        }
+        first = last + 1;
+    }
+    for line in lines.iter().skip(first).take(if first > 0 { usize::MAX } else { 0 }) {
+        rewriter.alias(lines.span_of(line));
     }
     rewriter.edits
+}
+
+/// The text after `#loc7`.
+fn after_alias(text: &str) -> Option<&str> {
+    let (alias, rest) = peek(text.strip_prefix('#')?, name)?;
+    alias.strip_prefix("loc")?.bytes().all(|byte| byte.is_ascii_digit()).then_some(rest)
 }
 
 struct Rewriter<'a> {
@@ -59,6 +74,13 @@ impl<'a> Rewriter<'a> {
 
     fn skip(&mut self, rest: &str) {
         self.at = self.text.len() - rest.len();
+    }
+
+    fn alias(&mut self, line: Span) {
+        if let Some(value) = after_alias(&self.text[line.start as usize..]).and_then(|rest| rest.strip_prefix(" = ")) {
+            self.skip(value);
+            self.trailing_location(false);
+        }
     }
 
     /// A location ends the line, or the declaration of an argument. A call stack goes on in the next lines.
@@ -121,7 +143,7 @@ impl<'a> Rewriter<'a> {
         if let Some((_, after)) = peek(rest, string) {
             self.skip(after);
             return !self.swap("(", "(") || (self.location(depth + 1) && self.swap(")", ")"));
-        } else if let Some((_, after)) = peek(rest, ("#loc", winnow::combinator::opt(name))).filter(|_| depth > 0) {
+        } else if let Some(after) = after_alias(rest) {
             self.skip(after);
             return true;
         }

@@ -18,7 +18,7 @@ use super::reading::ReadOp;
 use crate::base::{Sort, Span, StringId};
 use crate::dialects::pattern::Pattern;
 use crate::dialects::{Arity, Declared, Slot};
-use crate::ir::AttributeValue;
+use crate::ir::{AttributeValue, TypeClaim};
 use crate::text::Token;
 
 /// Nothing is worked out from a longer text, since many short ops could each have it read again through an alias.
@@ -82,6 +82,27 @@ pub fn read(op: &mut ReadOp<'_>, tokens: &mut Vec<Token>, scratch: &mut Scratch)
     typing::assign_operand_types(op, slot_types, &trust);
     typing::assign_argument_types(op, slot_types, captures);
     true
+}
+
+/// Applies what the rules say of an op that has no pattern, and has been read by its structure.
+pub fn complete(op: &mut ReadOp<'_>, scratch: &mut Scratch) {
+    let is_plain = |declared: &&[Declared]| op.facts.has_text_order || declared.len() == 1;
+    if let Some(declared) = op.facts.operands().filter(is_plain) {
+        name_operands(op, declared, false);
+    }
+    if op.facts.type_rules.is_empty() || op.input.result_count == 0 {
+        return;
+    }
+    let (types, shown) = (&mut scratch.slot_types, std::mem::take(&mut op.reading.result_types));
+    types.reset(op.facts.slots().len());
+    type_solver::solve(op, types, &mut scratch.literal_types);
+    typing::assign_result_types(op, types, &Trust::OF_RULES_ALONE);
+    op.reading.result_types.resize(op.input.result_count, TypeClaim::default());
+    for (derived, shown) in op.reading.result_types.iter_mut().zip(shown) {
+        if shown.certainty >= derived.certainty {
+            *derived = shown;
+        }
+    }
 }
 
 fn take_capture(op: &mut ReadOp<'_>, capture: Capture, pattern: &Pattern, all: &[Capture], types: &mut SlotTypes) {

@@ -20,6 +20,9 @@ pub struct Trust<'a> {
 }
 
 impl<'a> Trust<'a> {
+    pub const OF_RULES_ALONE: Self =
+        Self { written: &[], of_written: Certainty::Implied, of_derived: Certainty::Implied };
+
     /// `types` are those that the pattern has captured, before any rule adds to them.
     pub fn new(
         op: &ReadOp<'_>,

@@ -7,7 +7,7 @@ use crate::parse::statement::Statement;
 use crate::parse::stream::Stream;
 use crate::text::operations::{OpName, assignment, op_name};
 use crate::text::tokens::{after_trivia, token, value};
-use crate::text::types::is_builtin_keyword;
+use crate::text::types::{Type, is_builtin_keyword};
 use crate::text::{TokenKind, peek};
 
 /// What the text after a `{` looks like.
@@ -57,7 +57,10 @@ pub fn opens_region<'a>(statement: &Statement, stream: &Stream<'a>, names: &OpNa
             let is_one_of_lines = !line.trim_ascii_end().ends_with([',', '}', '{', '(', '[', '<'])
                 && peek(after_trivia(next), op_name).is_some();
             let named = peek(rest, value).map(|(name, _)| name);
-            is_one_of_lines || named.is_some_and(|name| names.meaning(word, own).is_known || is_parameter(name))
+            let may_be_op = rest.strip_prefix(':').is_none_or(|ty| Type::parse_start(after_trivia(ty)).is_ok());
+            let is_own_keyword = own.facts.patterns.iter().any(|pattern| pattern.has_literal(word));
+            (is_one_of_lines && may_be_op && !is_own_keyword)
+                || named.is_some_and(|name| names.meaning(word, own).is_known || is_parameter(name))
         }
         _ if statement.depth() > 0 => false,
         Brace::Empty => may_have_empty_region(statement, own, inside),
