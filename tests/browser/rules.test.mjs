@@ -28,7 +28,7 @@ scenario('dropped rules apply to the open file, outlast the visit, and can be fo
 scenario('a mistake in rules is shown with its line, and changes nothing', async (app) => {
   await app.open(rules, ir);
   await app.offer({ name: 'mill.rules', text: '\nmill.grind ; fast\n' });
-  assert.match(await app.textOf('[role=alert]'), /mill\.rules:2: there is no trait `fast`/);
+  assert.match(await app.textOf('.notice.error'), /mill\.rules:2: there is no trait `fast`/);
   await app.open({ ...ir, name: 'b.mlir' });
   assert.equal(await typed(app), 2);
 });

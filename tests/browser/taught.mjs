@@ -1,5 +1,5 @@
-// Usage: node taught.mjs RULES IR EXPECTED.json. Checks that the page, once it has the rules, shows each op with the
-// result types and the operands, in order, that the JSON lists for it. That is the `ops` of a dump, less implicit ones.
+// Usage: node taught.mjs RULES IR EXPECTED.json. Checks what the page shows of ops once it has the rules. The JSON lists
+// each op's `line`, its result `types`, and the lines of the `producers` of its operands, in order.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { scenario } from './suite.mjs';
@@ -8,13 +8,10 @@ const [rules, ir, expected] = process.argv.slice(2);
 
 scenario('the page reads a dialect by rules that the command made', async (app) => {
   await app.open(rules, ir);
-  const ops = JSON.parse(readFileSync(expected, 'utf8'));
-  const lines = readFileSync(ir, 'utf8').split('\n');
-  for (const op of ops.filter(({ result_types: types }) => types.length)) {
-    const line = lines.findIndex((text) => text.includes(`= ${op.name}`)) + 1;
+  for (const { line, types, producers } of JSON.parse(readFileSync(expected, 'utf8'))) {
     await app.query(`${line}:1`);
-    const shown = await app.textOf('.inspector');
-    console.log(JSON.stringify(shown));
-    assert.ok(shown.includes(op.result_types[0]) && !/guess/.test(shown), shown);
+    const [operands, results] = (await app.textOf('.inspector')).split('\nRESULTS\n');
+    assert.deepEqual([...operands.matchAll(/^← .*\nline (\d+)/gm)].map(([, number]) => Number(number)), producers);
+    assert.deepEqual([...results.matchAll(/^%.*\n(.*)/gm)].map(([, type]) => type), types);
   }
 });

@@ -2,7 +2,7 @@
 """Usage: own_dialect.py TOOL. Checks the two ways in which a dialect that has no built-in rules is read.
 
 Flang's output is read with no rules, and then with those that a user would make. Its types are compared with the generic
-form that `fir-opt` prints, and `fir-opt` judges random slices of it. MLIR's own `memref` and `vector` dialects are also
+form that `fir-opt` prints, and `fir-opt` judges random slices of it. Three of MLIR's own dialects are also
 taught under other names, from their `.td` files.
 """
 from __future__ import annotations
@@ -80,11 +80,11 @@ def check_flang(label: str, tool: list[str], files: list[Path], floor: float) ->
 def check_renamed(tool: str, folder: Path) -> bool:
     """The renamed ops must be read as the true ones are in generic form."""
     def renamed(text: str) -> str:
-        return re.sub(r'(?<![\w#!])(memref|vector)(?=\.[a-z]|")', lambda found: found[1][::-1], text)
+        return re.sub(r'(?<![\w#])(memref|vector|nvgpu)(?=\.[a-z]|")', lambda found: found[1][::-1], text)
 
-    paths = [records(f"mlir/Dialect/{name}/IR/{name}Ops.td", folder) for name in ("MemRef", "Vector")]
+    paths = [records(f"mlir/Dialect/{name}/IR/{name}Ops.td", folder) for name in ("MemRef", "Vector", "NVGPU")]
     for path in paths:
-        path.write_text(re.sub(r'"name": ?"(memref|vector)"', lambda found: f'"name":"{found[1][::-1]}"', path.read_text()))
+        path.write_text(re.sub(r'"name": ?"(memref|vector|nvgpu)"', lambda found: f'"name":"{found[1][::-1]}"', path.read_text()))
     rules, custom, generic = (folder / name for name in ("renamed.rules", "renamed.mlir", "true.mlir"))
     rules.write_text(run(tool, "rules", *paths))
     original = (HERE / "renamed.mlir").read_text()
@@ -98,7 +98,10 @@ def check_renamed(tool: str, folder: Path) -> bool:
     taught = meaning([tool, "--rules", str(rules)], custom)
     print(f"Renamed dialects: of {len(true)} ops, {sum(a == b for a, b in zip(taught, true))} are right with rules, "
           f"and {sum(a == b for a, b in zip(untaught, true))} without")
-    (folder / "expected.json").write_text(json.dumps(written_ops([tool], generic)))
+    lines = [op["line"] for op in written_ops([tool], custom)]
+    shown = [{"line": line, "types": types, "producers": [lines[use["op"]] for use in operands if use["result"] is not None]}
+             for line, (_, operands, types) in zip(lines, true) if types]
+    (folder / "expected.json").write_text(json.dumps(shown))
     page = subprocess.run(["node", HERE / "../browser/taught.mjs", rules, custom, folder / "expected.json"], check=False)
     return taught == true != untaught and page.returncode == 0
 

@@ -1,4 +1,4 @@
-// Ops whose text shows neither the types of their results nor their operands in the order of the generic form.
+// Ops whose text often does not show the types of their results, or their operands in the order of the generic form.
 module {
   func.func @mix(%cells: memref<8x4xf32>, %flat: memref<32xi32>, %i: index, %mask: vector<4xi1>, %one: i32) {
     %x = memref.load %cells[%i, %i] : memref<8x4xf32>
@@ -13,6 +13,8 @@ module {
     %tag = memref.alloc() : memref<1xi32>
     %masked = vector.reduction <add>, %read, %x : vector<4xf32> into f32
     memref.copy %flat, %kept : memref<32xi32> to memref<32xi32>
+    %near = memref.alloc() : memref<32xi32, 3>
+    %token = nvgpu.device_async_copy %kept[%rows], %near[%rank], 4 : memref<32xi32> to memref<32xi32, 3>
     return
   }
 }
