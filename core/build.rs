@@ -1,4 +1,7 @@
-//! Lists the files of rules, so that adding a dialect is adding a file.
+//! Joins the files of rules, so that adding a dialect is adding a file.
+
+#[path = "src/dialects/lines.rs"]
+mod lines;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -14,6 +17,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     paths.sort_by_key(|path| {
         (path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"generated")), path.clone())
     });
-    let list: String = paths.iter().map(|path| format!("include_str!({path:?}),\n")).collect();
-    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("rules.rs"), format!("&[{list}]"))?)
+    let mut text = String::new();
+    for path in paths {
+        for (_, is_first, line) in lines::rule_lines(&fs::read_to_string(path)?) {
+            text.extend([if is_first { "\n" } else { " " }, line]);
+        }
+    }
+    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("all.rules"), text.trim_start())?)
 }

@@ -2,4 +2,4 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { gzipAsync } from '@gfx/zopfli';
 
-writeFileSync(process.argv[3], await gzipAsync(readFileSync(process.argv[2]), { numiterations: 1, blocksplittingmax: 120 }));
+writeFileSync(process.argv[3], await gzipAsync(readFileSync(process.argv[2]), { numiterations: 5, blocksplittingmax: 120 }));

@@ -70,7 +70,7 @@ fn a_signature_that_goes_on_is_no_prefix() {
 #[test]
 fn one_quoted_string() {
     let names =
-        |ir: &Ir| Vec::from_iter(ir.ops().map(|op| (op.name().to_owned(), op.operands().len(), op.text().len() > 0)));
+        |ir: &Ir| Vec::from_iter(ir.ops().map(|op| (op.name().to_owned(), op.operands().len(), !op.text().is_empty())));
     for program in &PROGRAMS[..3] {
         let repr = program.replace('\\', "\\\\").replace('\n', "\\n").replace('\'', "\\'");
         for text in

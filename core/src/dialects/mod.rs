@@ -2,6 +2,7 @@
 
 mod category;
 mod facts;
+mod lines;
 mod macros;
 mod own;
 pub(crate) mod pattern;

@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::pattern::Subject;
-use super::rule_set::{RuleSet, dialect, rule_lines};
+use super::lines::rule_lines;
+use super::rule_set::{RuleSet, dialect};
 use super::{Facts, Registry, Words};
 use crate::base::{clip, thousands};
 

@@ -8,11 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Facts;
 use super::own::{self, RuleError, RuleFile};
 use super::pattern::Subject;
-use super::rule_set::{RuleSet, dialect, rules_in};
+use super::rule_set::{RuleSet, dialect};
 use super::vocabulary::Vocabulary;
 
-/// The files of `rules/`, with the generated ones last.
-const BUILT_IN: &[&str] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+/// The files of `rules/`, with the generated ones last, and one rule to a line.
+const BUILT_IN: &str = include_str!(concat!(env!("OUT_DIR"), "/all.rules"));
 
 /// All that is known about ops and types. Reading a file takes one.
 pub struct Registry {
@@ -32,7 +32,7 @@ impl Registry {
     /// Of rules for the same op, that of the earlier file wins.
     pub fn with_rules(files: &[RuleFile]) -> Result<Rc<Self>, RuleError> {
         let (own_rules, mut vocabulary) = (own::rules_of(files)?, Vocabulary::default());
-        let built_in = RuleSet::new(rules_in(BUILT_IN), &mut vocabulary).expect("a test reads the built-in rules");
+        let built_in = RuleSet::new(BUILT_IN.into(), &mut vocabulary).expect("a test reads the built-in rules");
         let text = own_rules.iter().flat_map(|rule| [&*rule.text, "\n"]).collect();
         let own = RuleSet::new(text, &mut vocabulary).map_err(|(index, cause)| own_rules[index].error(cause))?;
         let (dialects, compiled) = Default::default();

@@ -35,21 +35,6 @@ pub fn covers(starred: &str, name: &str) -> bool {
     parts.is_some_and(|(before, after)| name.strip_prefix(before).is_some_and(|rest| rest.ends_with(after)))
 }
 
-/// The lines of a file that are no comments, each with its index and whether it starts a rule.
-pub fn rule_lines(file: &str) -> impl Iterator<Item = (usize, bool, &str)> {
-    let lines = file.lines().enumerate().map(|(index, line)| (index, !line.starts_with([' ', '\t']), line.trim()));
-    lines.filter(|(.., line)| !line.is_empty() && !line.starts_with('#'))
-}
-
-/// One rule to a line.
-pub fn rules_in(files: &[&str]) -> String {
-    let mut text = String::with_capacity(files.iter().map(|file| file.len()).sum());
-    for (_, is_first, line) in files.iter().flat_map(|file| rule_lines(file)) {
-        text.extend([if is_first && !text.is_empty() { "\n" } else { " " }, line]);
-    }
-    text
-}
-
 impl RuleSet {
     /// Lists of words go to `vocabulary`. An error has the index of its rule.
     pub fn new(text: String, vocabulary: &mut Vocabulary) -> Result<Self, (usize, String)> {

@@ -1,5 +1,9 @@
 //! Asks the worker about the open file, and drops the answers that have gone stale.
 
+use std::any::Any;
+use std::pin::Pin;
+use std::rc::Rc;
+
 use leptos::prelude::*;
 use mlirscope_core::session::page::Request;
 
@@ -8,6 +12,9 @@ use crate::worker::{Client, Failure, Response};
 
 /// Why there is no reply: a message for the user, or `None` if the reply is no longer wanted.
 pub type NoReply = Option<String>;
+
+type AnyReply = Rc<dyn Any>;
+type PendingReply = Pin<Box<dyn Future<Output = Option<AnyReply>>>>;
 
 /// One attempt to open something. Work for an earlier one is stale.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -78,11 +85,20 @@ impl Backend {
         R: Request + 'static,
         R::Reply: Clone + PartialEq + Send + Sync,
     {
-        let resource = LocalResource::new(move || {
-            self.current.version.get();
+        let resource = self.any_resource(Box::new(move || {
             let request = request();
-            async move { Some(self.ask(request?).await.ok()?.reply) }
-        });
-        Memo::new(move |last: Option<&Option<R::Reply>>| resource.get().flatten().or_else(|| last?.clone()))
+            Box::pin(async move { Some(Rc::new(self.ask(request?).await.ok()?.reply) as AnyReply) })
+        }));
+        let reply = move || resource.get()??.downcast_ref().cloned();
+        Memo::new(move |last: Option<&Option<R::Reply>>| reply().or_else(|| last?.clone()))
+    }
+
+    /// One for all types of reply, as each type would add 2 kB to the download.
+    #[inline(never)]
+    fn any_resource(self, ask: Box<dyn Fn() -> PendingReply>) -> LocalResource<Option<AnyReply>> {
+        LocalResource::new(move || {
+            self.current.version.get();
+            ask()
+        })
     }
 }

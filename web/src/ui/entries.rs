@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use mlirscope_core::base::thousands;
 use mlirscope_core::session::page::{Action, Entry};
 
+use super::each::Each;
 use crate::state::Steps;
 
 const INDENT: u32 = 14;
@@ -22,9 +23,9 @@ pub fn Entries(
 ) -> impl IntoView {
     view! {
         <ul class="entries">
-            <For each=move || 0..entries.read().len() key=Clone::clone let(index)>
+            <Each of=move || 0..entries.read().len() let(index)>
                 <EntryRow entry=Memo::new(move |_| entries.read().get(index).cloned().unwrap_or_default()) largest is_current=Signal::derive(move || current.get() == Some(index)) />
-            </For>
+            </Each>
         </ul>
     }
 }
@@ -69,5 +70,5 @@ pub fn Sections(#[prop(into)] sections: Signal<Vec<(String, Vec<Entry>)>>) -> im
         let own = move || filled.read().get(index).cloned().unwrap_or_default();
         view! { <section><h3>{move || own().0}</h3> <Entries entries=Memo::new(move |_| own().1) /></section> }
     };
-    view! { <For each=move || 0..filled.read().len() key=Clone::clone children=section /> }
+    view! { <Each of=move || 0..filled.read().len() children=section /> }
 }

@@ -9,6 +9,7 @@ use mlirscope_core::views::Focus;
 
 use super::charts::area_path;
 use super::controls::{CountField, Icon, IconButton};
+use super::each::Each;
 use super::entries::{Entries, Sections};
 use super::splitter::Splitter;
 use crate::browser;
@@ -95,9 +96,9 @@ fn GroupActions(details: Memo<Details>) -> impl IntoView {
     };
     view! {
         <div class="actions">
-            <For each=move || details.read().controls.clone() key=Clone::clone let((control, label))>
+            <Each of=move || details.read().controls.clone() let((control, label))>
                 <button on:click=move |_| press(control)>{label}</button>
-            </For>
+            </Each>
             <button on:click=move |_| steps.run_query(details.get_untracked().query)>"Query its ops"</button>
         </div>
     }

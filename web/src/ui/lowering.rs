@@ -6,6 +6,7 @@ use mlirscope_core::session::page::requests::ChartLowering;
 
 use super::charts::{DumpChart, area_path, series_path};
 use super::controls::FilterField;
+use super::each::Each;
 use super::entries::Sections;
 use crate::state::{Backend, Current, Passes, Screen};
 
@@ -53,13 +54,13 @@ pub fn LoweringPanel() -> impl IntoView {
         <div class="scroll lowering">
             <h3>"Ops by dialect"</h3>
             <DumpChart label="Ops of each dialect after each pass">
-                <For each=move || dialects.with(stacked).into_iter().enumerate() key=Clone::clone let((index, outline))>
+                <Each of=move || dialects.with(stacked).into_iter().enumerate() let((index, outline))>
                     <path fill=colour(index) d=outline />
-                </For>
+                </Each>
             </DumpChart>
             <h3>"Target: tick the legal dialects"</h3>
             <div class="dialects">
-                <For each=names key=Clone::clone let((index, name))><DialectChoice index name dialects legal /></For>
+                <Each of=names let((index, name))><DialectChoice index name dialects legal /></Each>
             </div>
             <FilterField label="Excepted ops, such as toy.print" text=exceptions />
             <h3>"Illegal ops after each pass"</h3>

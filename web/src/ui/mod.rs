@@ -4,6 +4,7 @@ mod charts;
 mod commands;
 mod controls;
 mod dialogs;
+mod each;
 mod entries;
 mod extraction;
 mod graph;

@@ -8,6 +8,7 @@ use mlirscope_core::session::page::{Action, Entry};
 use mlirscope_core::views::Focus;
 
 use super::controls::{Icon, IconButton};
+use super::each::Each;
 use super::query_bar::DidYouMean;
 use super::rules::RuleChips;
 use crate::canvas::{Viewport, ZOOM_STEP};
@@ -46,10 +47,10 @@ fn Breadcrumbs() -> impl IntoView {
     view! {
         <Show when=move || !current.callers.read().is_empty()>
             <nav aria-label="Callers">
-                <For each=crumbs key=Clone::clone let((_, Entry { label, detail, target, .. }))>
+                <Each of=crumbs let((_, Entry { label, detail, target, .. }))>
                     <button title=detail on:click=move |_| if let Some(call) = target { steps.reveal(call) }>{label}</button>
                     <span aria-hidden="true">"›"</span>
-                </For>
+                </Each>
                 <strong>{move || current.function.get().label}</strong>
             </nav>
         </Show>

@@ -8,6 +8,7 @@ use mlirscope_core::session::page::requests::{Compare, ListLines};
 use mlirscope_core::session::page::{Line, LinePair, Target};
 
 use super::controls::{Icon, IconButton};
+use super::each::Each;
 use super::long_list::LongList;
 use super::splitter::Splitter;
 use crate::state::{Backend, Current, Screen, Steps};
@@ -63,7 +64,7 @@ fn SourceText() -> impl IntoView {
     view! {
         <LongList label="Source text" row_height=LINE_HEIGHT count goal visible shown>
             <div class="code">
-                <For each=move || reply.get().unwrap_or_default() key=Clone::clone let(line)><SourceLine line /></For>
+                <Each of=move || reply.get().unwrap_or_default() let(line)><SourceLine line /></Each>
             </div>
         </LongList>
     }
@@ -119,7 +120,7 @@ fn SideBySide() -> impl IntoView {
         <div class="scroll" tabindex="0" role="group" aria-label="The function before and after the pass">
             <Show when=move || why_empty().is_none() fallback=move || view! { <p class="hint">{why_empty}</p> }>
                 <table class="code">
-                    <tbody><For each=rows key=Clone::clone let((_, pair))><PairRow pair /></For></tbody>
+                    <tbody><Each of=rows let((_, pair))><PairRow pair /></Each></tbody>
                 </table>
                 <Show when=move || later_changes() != 0>
                     <p class="hint">

@@ -9,6 +9,7 @@ use mlirscope_core::session::page::requests::Complete;
 use web_sys::KeyboardEvent;
 
 use super::commands::QUERY_INPUT;
+use super::each::Each;
 use crate::state::{Backend, Current, QueryText, Steps};
 
 const MAX_SHOWN: usize = 12;
@@ -253,7 +254,7 @@ fn Suggestions(bar: Bar) -> impl IntoView {
             <div class="popup">
                 {move || signature().map(|signature| view! { <code class="signature">{signature}</code> })}
                 <Show when=has_list>
-                    <ul role="listbox" aria-label="Suggestions"><For each=options key=Clone::clone children=option /></ul>
+                    <ul role="listbox" aria-label="Suggestions"><Each of=options children=option /></ul>
                     <p class="more" hidden=move || more() == 0>{move || format!("{} more; type on to narrow them down", thousands(more()))}</p>
                 </Show>
             </div>

@@ -7,6 +7,7 @@ use mlirscope_core::session::page::requests::ListRows;
 use mlirscope_core::session::page::{List, Rows, Target};
 
 use super::controls::{Checkbox, FilterField};
+use super::each::Each;
 use super::entries::Entries;
 use super::long_list::LongList;
 use super::lowering::LoweringPanel;
@@ -27,16 +28,16 @@ pub fn Sidebar() -> impl IntoView {
             <aside class="sidebar" aria-label="Side panel">
                 <Splitter name="sidebar" label="Resize the panel" />
                 <div class="tabs">
-                    <For each=move || tabs(current) key=Clone::clone let((panel, label))>
+                    <Each of=move || tabs(current) let((panel, label))>
                         <button aria-pressed=move || (open.get() == panel).to_string() on:click=move |_| open.set(panel)>
                             {label}
                         </button>
-                    </For>
+                    </Each>
                 </div>
                 // Keyed by the file too, so that a new one gets fresh filters.
-                <For each=move || [(open.get(), address.opening.get())] key=Clone::clone let((panel, _))>
+                <Each of=move || [(open.get(), address.opening.get())] let((panel, _))>
                     <Content panel />
-                </For>
+                </Each>
             </aside>
         </Show>
     }

@@ -8,6 +8,7 @@ use mlirscope_core::session::page::{Action, Target};
 
 use super::charts::{DumpChart, series_path};
 use super::controls::{Checkbox, CountField, FilterField, Icon, IconButton};
+use super::each::Each;
 use super::long_list::LongList;
 use crate::state::{Current, Files, Passes, Screen, Steps};
 
@@ -80,7 +81,7 @@ pub fn PassesPanel() -> impl IntoView {
         </div>
         <div class="stacked passes" on:keydown=on_key>
             <LongList label="Dumps. Up and down step through them." row_height=ROW_HEIGHT count goal visible>
-                <For each=in_view key=Clone::clone let((index, row, is_analysed))><PassRow index row is_analysed /></For>
+                <Each of=in_view let((index, row, is_analysed))><PassRow index row is_analysed /></Each>
             </LongList>
         </div>
     }
@@ -147,9 +148,9 @@ pub fn TimelineStrip() -> impl IntoView {
                 <Show when=move || current.of_file(|file| file.is_pair)>
                     <button on:click=move |_| files.swap()>"Swap the files"</button>
                 </Show>
-                <For each=turns key=Clone::clone let((label, dump))>
+                <Each of=turns let((label, dump))>
                     <button on:click=move |_| go_to_matches(dump)>{format!("{label}: {}", dump + 1)}</button>
-                </For>
+                </Each>
                 <CountField label="Compare with" value=baseline_number most=last_number if_empty="last" on_change=on_baseline />
                 <button on:click=move |_| pane.set(Some(Pane::SideBySide))>"Diff as text"</button>
             </div>

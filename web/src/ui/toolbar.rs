@@ -7,6 +7,7 @@ use mlirscope_core::session::page::{Action, Entry, Functions};
 
 use super::commands::{self, COMMANDS, Command};
 use super::controls::{Icon, IconButton, Picture};
+use super::each::Each;
 use super::query_bar::QueryBar;
 use crate::state::{App, Backend, Current, Dialog, Steps};
 
@@ -81,7 +82,7 @@ fn FunctionPicker() -> impl IntoView {
     };
     view! {
         <select aria-label="Function" on:change=on_change on:pointerenter=move |_| set_approached.set(true) on:focus=move |_| set_approached.set(true)>
-            <For each=move || functions.get().into_iter().enumerate() key=Clone::clone children=option />
+            <Each of=move || functions.get().into_iter().enumerate() children=option />
         </select>
     }
 }
