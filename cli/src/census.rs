@@ -23,7 +23,7 @@ pub fn run(arguments: &CensusArguments, rules: &RuleFiles) -> Result<()> {
     let out = &mut BufWriter::new(io::stdout().lock());
     if arguments.json {
         let row = |tally: &Tally<'_>| {
-            let Tally { first, count, inexact_types, misfits } = *tally;
+            let Tally { first, count, inexact_types, misfits, .. } = *tally;
             let (name, line) = (first.name(), first.position().line);
             json!({"name": name, "count": count, "line": line, "has_rule": tally.has_rule(), "misfits": misfits, "inexact_types": inexact_types})
         };

@@ -161,3 +161,14 @@ fn a_default_dialect_names_bare_ops() {
 3   %v: !pdl.value = pdl.operand(valueType=%t)",
     );
 }
+
+#[test]
+fn a_name_in_scope_before_an_equals_sign_is_an_operand() {
+    check(
+        "func.func @f(%p: !llvm.ptr, %s: i32) {\n  omp.simd linear(%p = %s : !llvm.ptr) {\n    my.use %p\n  }\n}",
+        "
+1 func.func ^(%p: !llvm.ptr, %s: i32) {sym_name=@f, function_type}
+2   omp.simd(linear_vars=%p, linear_step_vars=%s)
+3     my.use(%p)",
+    );
+}

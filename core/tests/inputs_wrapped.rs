@@ -14,8 +14,13 @@ const PROGRAMS: [&str; 4] = [
     include_str!("../../assets/examples/toy-lowering.log"),
 ];
 /// `N` stands for the number of the line.
-const PREFIXES: [&str; 12] = [
+const PREFIXES: [&str; 17] = [
     "# | ",
+    "E       ",
+    "+",
+    "  N │ ",
+    "2025-01-01 12:00:00,N - mill.compiler - DEBUG - ",
+    "[rank0]:V0108 12:00:00.N 12 torch/x.py:12] [0/0] ",
     "[rank0]: ",
     "[rankN]:",
     "> ",
@@ -55,6 +60,16 @@ fn marks_between_numbered_lines() {
 }
 
 #[test]
+fn the_lines_around_a_match_of_grep() {
+    check("1-my.f {\n2:  %a = my.g\n--\n7-  my.h %a\n8-}\n", "1 my.f\n2   %a = my.g\n4   my.h(%a)");
+}
+
+#[test]
+fn a_logger_that_marks_only_the_first_line() {
+    check("INFO:root:module {\n  %a = my.g\n}\n", "1 builtin.module\n2   %a = my.g");
+}
+
+#[test]
 fn ops_that_messages_quote_do_not_join_a_program() {
     check("Visiting: %9 = my.old %8\n%a = my.make\nmy.use %a\n", "2 %a = my.make\n3 my.use(%a)");
 }
@@ -77,6 +92,7 @@ fn one_quoted_string() {
             [format!("It's this:\nOut[4]: '{repr}'\n"), format!("{{\n  \"id\": \"a\", \"ir\": {program:?}\n}}\n")]
         {
             let ir = from_text(&text).unwrap();
+            assert_eq!(ir.problems(), []);
             assert_eq!(names(&ir), names(&from_text(program).unwrap()));
             for op in ir.ops().filter(|op| !op.is_implicit() && !op.is_generic()) {
                 let saved = &text.lines().nth(1).unwrap()[op.position().column as usize - 1..];

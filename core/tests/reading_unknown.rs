@@ -154,6 +154,14 @@ fn no_top_level_op_is_dropped_in_silence() {
 }
 
 #[test]
+fn top_level_ops_that_look_like_prose() {
+    check(
+        "vat.begin\nvat.name \"x\"\nvat.mode slow and cold please",
+        "1 vat.begin\n2 vat.name\n3:1 this line is skipped as a message, but it may be an operation",
+    );
+}
+
+#[test]
 fn slashes_in_angles_are_no_comment() {
     check(
         "my.f {\n^a(%x: !my.url<a // b>):\n  %y = \"my.g\"(%x) {u = #my.u<c // d>} : (!my.url<a // b>) -> i1 // a > b\n}",

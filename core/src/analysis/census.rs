@@ -14,6 +14,7 @@ pub struct Tally<'a> {
     pub inexact_types: usize,
     /// Those that none of their patterns fits.
     pub misfits: usize,
+    first_misfit: Option<Op<'a>>,
 }
 
 impl Tally<'_> {
@@ -24,7 +25,9 @@ impl Tally<'_> {
     /// What a rule could improve; empty if nothing.
     pub fn gaps(&self) -> String {
         let types = (self.inexact_types > 0).then(|| counted(self.inexact_types, "type", "types") + " not exact");
-        let misfits = (self.misfits > 0).then(|| counted(self.misfits, "op fits", "ops fit") + " no pattern");
+        let misfits = self.first_misfit.map(|op| {
+            format!("{} no pattern (line {})", counted(self.misfits, "op fits", "ops fit"), op.position().line)
+        });
         Vec::from_iter([(!self.has_rule()).then(|| "no rule".into()), misfits, types].into_iter().flatten()).join(", ")
     }
 }
@@ -33,10 +36,16 @@ impl Tally<'_> {
 pub fn census<'a>(ir: &'a Ir, ops: impl Iterator<Item = Op<'a>>) -> Vec<Tally<'a>> {
     let mut by_kind = vec![None; ir.op_names().len()];
     for op in ops.filter(|op| !op.is_implicit()) {
-        let tally =
-            by_kind[op.kind().index()].get_or_insert(Tally { first: op, count: 0, inexact_types: 0, misfits: 0 });
+        let tally = by_kind[op.kind().index()].get_or_insert(Tally {
+            first: op,
+            count: 0,
+            inexact_types: 0,
+            misfits: 0,
+            first_misfit: None,
+        });
         tally.count += 1;
         tally.misfits += usize::from(op.is_misfit());
+        tally.first_misfit = tally.first_misfit.or(op.is_misfit().then_some(op));
         tally.inexact_types += op.results().filter(|result| result.type_claim().exact().is_none()).count();
     }
     let mut tallies = Vec::from_iter(by_kind.into_iter().flatten());

@@ -3,5 +3,5 @@
 /// The lines of a file that are no comments, each with its index and whether it starts a rule.
 pub fn rule_lines(file: &str) -> impl Iterator<Item = (usize, bool, &str)> {
     let lines = file.lines().enumerate().map(|(index, line)| (index, !line.starts_with([' ', '\t']), line.trim()));
-    lines.filter(|(.., line)| !line.is_empty() && !line.starts_with('#'))
+    lines.filter(|(.., line)| !line.is_empty() && !line.starts_with('#') && !line.starts_with("//"))
 }

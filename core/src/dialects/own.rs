@@ -5,10 +5,10 @@ use std::{error, fmt};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::pattern::Subject;
 use super::lines::rule_lines;
+use super::pattern::Subject;
 use super::rule_set::{RuleSet, dialect};
-use super::{Facts, Registry, Words};
+use super::{Facts, Registry, Trait, Words};
 use crate::base::{clip, thousands};
 
 /// These bound the time that any rules can take to compile. All of LLVM's dialects need a quarter of each.
@@ -128,6 +128,11 @@ pub fn check(rules: &[OwnRule<'_>], registry: &Registry) -> Result<(), RuleError
                 names.iter().try_for_each(|name| check_name(name))?;
                 let macros = [&registry.own.macros, &registry.built_in.macros];
                 steps += names.len() * facts.add_rule(body, Subject::Op, &macros)?;
+            }
+            if let Some(name) = names.iter().find(|name| !name.starts_with('!'))
+                && (facts.has(Trait::Buffer) || facts.has(Trait::PlainValue))
+            {
+                return Err(format!("`{name}` has a trait of types, so it needs a ! before it"));
             }
             match () {
                 () if stars > MAX_STARS => Err(format!("more than {MAX_STARS} names have a star")),

@@ -178,7 +178,7 @@ impl Compiler<'_> {
             _ if word == "{}" => return Ok(vec![Step::Region]),
             _ => return Ok(vec![literal(word.trim_matches('`'))?]),
         };
-        if let Some(stray) = word.find([',', '(', ')', '[', ']']).filter(|_| sigil != "++") {
+        if let Some(stray) = word.find([',', ':', '(', ')', '[', ']']).filter(|_| sigil != "++") {
             return Err(format!("`{word}` needs a blank before and after its {}", &word[stray..=stray]));
         }
         Ok(match &name[bare.len()..] {

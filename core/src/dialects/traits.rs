@@ -126,9 +126,8 @@ const TRAITS: [(&str, Trait); 42] = [
 impl Trait {
     pub(super) fn named(name: &str) -> Result<Self, String> {
         let found = TRAITS.iter().find(|(word, _)| *word == name);
-        found.map(|&(_, property)| property).ok_or_else(|| match name.starts_with(char::is_alphabetic) {
-            true => format!("there is no trait `{name}`"),
-            false => format!("`{name}` is no trait; a pattern comes after a second ;"),
+        found.map(|&(_, property)| property).ok_or_else(|| {
+            format!("there is no trait `{name}`; a fact has no blank in it, as in in=a,b, and a pattern comes after a second ;")
         })
     }
 }

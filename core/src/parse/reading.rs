@@ -76,7 +76,9 @@ impl OpReader {
         if op.facts.patterns.is_empty() {
             custom::complete(&mut op, &mut self.custom);
         }
-        op.reading.is_misfit = !has_pattern && op.facts.patterns.iter().any(|pattern| pattern.subject == Subject::Op);
+        let is_unlisted = op.facts.has_text_order && op.reading.operands.iter().any(|operand| operand.slot.is_none());
+        op.reading.is_misfit =
+            !has_pattern && (is_unlisted || op.facts.patterns.iter().any(|pattern| pattern.subject == Subject::Op));
         Ok(())
     }
 }

@@ -122,7 +122,7 @@ impl<'a> Reader<'a> {
         let follows_ops = self.builder.has_ops_in(region.op);
         let is_op = starts_op(&self.stream, &self.names, &region.owner, follows_ops);
         if !is_op && region.owner.is_root && !(follows_ops && looks_like_damage(self.stream.rest())) {
-            let is_doubtful = is_doubtful(self.stream.rest(), mem::take(&mut self.document.is_after_op));
+            let is_doubtful = is_doubtful(self.stream.rest(), &self.names, mem::take(&mut self.document.is_after_op));
             let line = self.stream.skip_line();
             if is_doubtful {
                 self.problems.add(self.stream.span_of(line), MAY_BE_AN_OP);

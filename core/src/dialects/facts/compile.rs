@@ -56,13 +56,24 @@ impl Facts {
         let is_declared = |name: &str| {
             [all.operands(), all.results(), all.properties()].iter().flatten().any(|list| is_among(list, name))
         };
-        let is_known = |name: &str| {
-            name == "r" || is_declared(name) || in_pattern(name) || has(&all.defaults, name) || is_attribute(name)
+        let is_of_op =
+            |name: &str| name == "r" || name.starts_with('_') || is_declared(name) || has(&all.defaults, name);
+        let name_of = |slot: Slot| &**self.slot_name(slot);
+        let mut ruled = self.type_rules.iter().flat_map(TypeRule::slots).map(name_of);
+        // The type that a pattern takes must be of something, or a rule must use it.
+        let is_used = |name: &str| {
+            let (slot, mut steps) = (all.slot_named(name), all.patterns.iter().flat_map(|pattern| &pattern.steps));
+            steps.any(|step| step.slot() == slot && !matches!(step, Step::Type(..)))
+                || all.type_rules.iter().flat_map(TypeRule::slots).any(|own| Some(own) == slot)
         };
-        let mut typed = self.type_rules.iter().flat_map(TypeRule::slots).map(|slot| &**self.slot_name(slot));
-        typed
-            .find(|name| !is_known(name))
-            .map_or(Ok(()), |name| Err(format!("`{name}` is no operand, result or attribute of this op")))
+        let steps = self.patterns.iter().flat_map(|pattern| &pattern.steps);
+        let mut typed =
+            steps.filter_map(|step| if let Step::Type(slot, _) = *step { Some(name_of(slot)) } else { None });
+        let stray = ruled.find(|name| !is_of_op(name) && !in_pattern(name) && !is_attribute(name));
+        match stray.or_else(|| typed.find(|name| !is_of_op(name) && !is_used(name))) {
+            Some(name) => Err(format!("`{name}` is no operand, result or attribute of this op; its results are r")),
+            None => Ok(()),
+        }
     }
 
     /// [`Self::check_size`] tells whether there were too many.

@@ -10,21 +10,26 @@ use crate::text::operations::{OpName, assignment, op_name};
 use crate::text::peek;
 use crate::text::types::Type;
 
-const MAX_PREFIX_BYTES: usize = 160;
+const MAX_PREFIX_BYTES: usize = 200;
 /// Between two lines with the prefix, so many without it may be the tool's own marks.
 const MAX_MARKS: usize = 8;
 
 pub fn find(lines: Lines<'_>) -> Vec<Edit> {
-    // A log quotes single ops in its messages. Those count only if there is nothing better.
-    let mut has_plain_ir = None;
-    let of_program = |line| {
-        let prefix = before_op(line)?;
-        // An indented line may be the rest of an op.
-        let is_apart = !line.starts_with([' ', '\t']) || prefix.starts_with(|first: char| first.is_ascii_digit());
-        let opens_program = is_apart && line.trim_ascii_end().ends_with('{');
-        (opens_program || !*has_plain_ir.get_or_insert_with(|| lines.has_plain_ir())).then_some(prefix)
+    let has_plain_ir = lines.has_plain_ir();
+    let prefix_of = |(index, line): (usize, &'_ str)| -> Option<usize> {
+        // A log quotes single ops in its messages. Those count only if there is nothing better.
+        let opens_region = line.trim_ascii_end().ends_with('{');
+        let prefix = (opens_region || !has_plain_ir).then(|| before_op(line)).flatten()?;
+        let mut below = (index + 1..lines.starts.len()).take(MAX_MARKS);
+        let is_shared = below.any(|index| length_in(lines.get(index), prefix).is_some());
+        // A logger marks only the first line of a message.
+        let is_of_logger = !line.starts_with([' ', '\t']) && prefix.ends_with([':', ']', '-']);
+        (!opens_region || is_shared || is_of_logger).then_some(index)
     };
-    let Some(prefix) = lines.iter().find_map(of_program) else { return Vec::new() };
+    let Some(prefix) = lines.iter().enumerate().find_map(prefix_of).and_then(|index| before_op(lines.get(index)))
+    else {
+        return Vec::new();
+    };
     let (mut edits, mut previous) = (Vec::new(), None);
     for (index, line) in lines.iter().enumerate() {
         let Some(length) = length_in(line, prefix) else { continue };
@@ -45,43 +50,29 @@ fn before_op(line: &str) -> Option<&str> {
     if matches!(line.as_bytes(), [b'%' | b'^' | b'!', ..] | [b'/', b'/', ..] | [b'#', b'a'..=b'z' | b'A'..=b'Z', ..]) {
         return None;
     }
-    let (mut depth, mut is_number) = (0_usize, true);
-    for (at, byte) in line.bytes().take(MAX_PREFIX_BYTES).enumerate() {
-        let may_end = match byte {
-            b'%' | b'{' | b'}' | b'"' => return None,
-            b'=' | b'@' if depth == 0 => return None,
-            b'(' | b'[' | b'<' => {
-                depth += 1;
-                false
-            }
-            b')' | b']' => {
-                depth = depth.checked_sub(1)?;
-                true
-            }
-            b' ' | b'\t' => is_number,
-            b'>' if depth > 0 => {
-                depth -= 1;
-                false
-            }
-            b'#' => at == 0,
-            b'>' => !line[..at].ends_with('-'),
-            _ => byte == b':' || byte == b'|',
-        };
-        is_number &= byte.is_ascii_digit();
-        if may_end && depth == 0 && starts_op(line[at + 1..].trim_ascii_start()) {
-            let is_op = matches!(peek(line, op_name), Some((OpName::Dotted(_), rest)) if rest.starts_with([' ', '(', '<']))
-                || Type::parse_start(line).is_ok();
-            let is_prefix = !is_op && split_diagnostic(line).is_none();
-            return is_prefix.then(|| line[..=at].trim_ascii_end());
-        }
-    }
-    None
+    let is_ir = match peek(line, op_name) {
+        Some((OpName::Dotted(_), rest)) => rest.starts_with([' ', '(', '<']) && !is_separator(rest),
+        _ => Type::parse_start(line).is_ok() || line.starts_with([')', ':']) || line.starts_with("->"),
+    };
+    let head = &line[..line.floor_char_boundary(MAX_PREFIX_BYTES)];
+    let end = head.bytes().position(|byte| b"%{}\"".contains(&byte)).map_or(head.len(), |at| at + 1);
+    let is_in_name = |character: char| character.is_alphanumeric() || "_.$#!@'".contains(character);
+    let mut starts = head[..end].char_indices().map(|(at, _)| at).filter(|&at| !line[..at].ends_with(is_in_name));
+    let start = starts.find(|&at| starts_op(&line[at..])).filter(|&at| at > 0 && !is_ir)?;
+    split_diagnostic(line).is_none().then(|| line[..start].trim_ascii_end())
+}
+
+/// What follows the dotted name of a logger.
+fn is_separator(text: &str) -> bool {
+    text.starts_with(" - ") || text.starts_with(" | ")
 }
 
 fn starts_op(text: &str) -> bool {
     match peek(text, op_name) {
-        Some((OpName::Bare(word), rest)) if word != "module" && !rest.starts_with(" @") => false,
-        Some((_, rest)) => rest.starts_with([' ', '%', ')', '(']) && rest.trim_ascii_end().ends_with('{'),
+        Some((OpName::Bare(word), _)) if word != "module" => false,
+        Some((_, rest)) => {
+            rest.starts_with([' ', '%', ')', '(']) && !is_separator(rest) && rest.trim_ascii_end().ends_with('{')
+        }
         None => matches!(peek(text, assignment), Some((OpName::Quoted | OpName::Dotted(_), _))),
     }
 }
@@ -96,18 +87,19 @@ fn length_in(line: &str, prefix: &str) -> Option<usize> {
             rest = Some(after_number(rest)).filter(|after| after.len() < rest.len())?;
             wanted = after_number(wanted).trim_ascii_start();
         } else {
-            rest = rest.strip_prefix(next)?;
+            // grep tells matches from the lines around them by these two.
+            rest = if ":-".contains(next) { rest.strip_prefix([':', '-'])? } else { rest.strip_prefix(next)? };
             wanted = wanted[next.len_utf8()..].trim_ascii_start();
         }
     }
-    // An alias starts with the `#` that is some tools' prefix.
-    let is_alias = prefix == "#" && rest.starts_with(char::is_alphabetic);
-    (!is_alias).then_some(line.len() - rest.len())
+    let splits_name =
+        prefix.ends_with(|last: char| last.is_alphabetic() || last == '#') && rest.starts_with(char::is_alphanumeric);
+    (!splits_name).then_some(line.len() - rest.len())
 }
 
 /// Whether a line with no prefix, among those that have one, can be neither IR nor a compiler's message.
 fn is_mark(line: &str) -> bool {
     let after_word = peek(line, op_name).filter(|(name, _)| matches!(name, OpName::Bare(_))).map(|(_, rest)| rest);
     let is_label = after_word.is_some_and(|rest| rest.starts_with(':')) && split_diagnostic(line).is_none();
-    is_label || line.trim_ascii().bytes().all(|byte| b".~^ ".contains(&byte))
+    is_label || line.trim_ascii().bytes().all(|byte| b".~^- ".contains(&byte))
 }

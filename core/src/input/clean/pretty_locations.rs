@@ -90,7 +90,7 @@ impl<'a> Rewriter<'a> {
         while self.at < line.end as usize {
             let (rest, byte) = (&self.text[self.at..line.end as usize], self.text.as_bytes()[self.at]);
             let length = match byte {
-                b'"' => peek(rest, string).map(|(string, _)| string.len()),
+                b'"' => Some(peek(rest, string).map_or(rest.len(), |(string, _)| string.len())),
                 b'<' | b'{' if may_step_over && !rest.trim_ascii_end().eq("{") => {
                     opaque_length(rest).inspect_err(|stuck| may_step_over = stuck.depth < MAX_DEPTH).ok()
                 }
@@ -116,7 +116,8 @@ impl<'a> Rewriter<'a> {
         let is_last =
             rest.is_empty() || rest.starts_with(['\n', '\r']) || (is_in_argument && rest.starts_with([',', ')']));
         if !(is_whole && is_last) {
-            self.at = at;
+            // Trying again at each frame of a long stack would take quadratic time.
+            self.at = if self.at - at > MAX_FILE_BYTES { self.at } else { at };
             self.edits.truncate(count);
         }
         is_whole && is_last

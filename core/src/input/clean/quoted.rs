@@ -14,7 +14,14 @@ pub fn find(lines: Lines<'_>) -> Vec<Edit> {
             Some((name, _)) => name == OpName::Quoted || name == OpName::Bare("module"),
             None => line.starts_with(['<', '#', '!', '/', '}']),
         };
-        for line in lines.iter().filter(|line| line.contains("\\n") && !is_code(line.trim_ascii_start())) {
+        for line in lines.iter() {
+            if !edits.is_empty() && line.trim_ascii().bytes().all(|byte| b"}], ".contains(&byte)) {
+                // The end of the JSON around it.
+                edits.push(Edit::cut(lines.span_of(line)));
+            }
+            if !line.contains("\\n") || is_code(line.trim_ascii_start()) {
+                continue;
+            }
             let (mut done, start) = (lines.span_of(line).start, edits.len());
             for string in strings(line).filter(|string| holds_ir(string)) {
                 edits.push(Edit { old: Span { start: done, end: lines.span_of(string).start }, new: " " });
@@ -61,6 +68,10 @@ fn unescape(string: &str, lines: Lines<'_>, edits: &mut Vec<Edit>) {
             [b'\\', b'\\', b'"', ..] if is_in_string && lines.text[..start].ends_with('\'') => (3, Some("\\\"")),
             [b'\\', b'\\', b'\\', b'"', ..] => (4, Some("\\\"")),
             [b'\\', b'\\', ..] => (2, Some("\\")),
+            // Go's JSON escapes what would be HTML.
+            [b'\\', b'u', b'0', b'0', b'3', last @ (b'c' | b'e'), ..] => {
+                (6, Some(if last == b'c' { "<" } else { ">" }))
+            }
             [b'\\', b'\'', ..] => (2, Some("'")),
             [b'\\', b'"', ..] | [b'"', ..] => {
                 is_in_string = !is_in_string;

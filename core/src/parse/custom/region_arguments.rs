@@ -83,7 +83,12 @@ fn in_header(
             continue;
         }
         let group = last_open.filter(|&open| index < tokens.after(open));
-        let is_assigned = tokens.is(index + 1, "=") && !tokens.is(index + 2, "=") && !tokens.is(index + 2, ">");
+        // Only an isolated region can use a name again.
+        let is_taken = || {
+            own.facts.is_described() && !own.facts.has(Trait::Isolated) && scopes.lookup(tokens.text(index)).is_some()
+        };
+        let is_assigned =
+            tokens.is(index + 1, "=") && !is_taken() && !tokens.is(index + 2, "=") && !tokens.is(index + 2, ">");
         let is_typed = tokens.is(index + 1, ":");
         let in_signature =
             signature.is_some_and(|(open, close)| open < index && index < close) && is_parameter(tokens, index);

@@ -11,13 +11,18 @@ use crate::text::{TokenKind, dialect_of, lex, peek};
 
 /// How much of a line is looked at to tell IR from prose.
 const MAX_JUDGED_BYTES: usize = 200;
+const MAX_LINES_AHEAD: usize = 8;
 
 /// `follows_ops` tells whether the region has an op already.
 pub fn starts_op<'a>(stream: &Stream<'a>, names: &OpNames<'a>, parent: &Enclosing, follows_ops: bool) -> bool {
     let has_results = stream.next_byte() == Some(b'%');
     let name = if has_results { stream.assignment() } else { peek(stream.rest(), op_name).map(|(name, _)| name) };
     let is_known = |word: &'a str| match dialect_of(word) {
-        Some(dialect) => names.registry.is_known(word) || (follows_ops && names.has_seen_dialect(dialect)),
+        Some(dialect) => {
+            names.registry.is_known(word)
+                || (follows_ops && names.has_seen_dialect(dialect))
+                || has_op_below(stream.rest(), word, dialect)
+        }
         None => names.meaning(word, parent).is_known,
     };
     match name {
@@ -30,6 +35,14 @@ pub fn starts_op<'a>(stream: &Stream<'a>, names: &OpNames<'a>, parent: &Enclosin
     }
 }
 
+/// Whether one of the next lines has another op of the dialect.
+fn has_op_below(text: &str, word: &str, dialect: &str) -> bool {
+    text[..text.floor_char_boundary(10 * MAX_JUDGED_BYTES)].lines().skip(1).take(MAX_LINES_AHEAD).any(|line| {
+        let named = peek(line, assignment).or_else(|| peek(line, op_name).filter(|(_, rest)| rest.starts_with(' ')));
+        matches!(named, Some((OpName::Dotted(other), _)) if other != word && dialect_of(other) == Some(dialect))
+    })
+}
+
 /// Whether a line outside all ops, which is no op and comes after some, is broken IR rather than other text.
 pub fn looks_like_damage(text: &str) -> bool {
     // The trace of a conversion closes its own braces with `} -> SUCCESS`.
@@ -39,7 +52,7 @@ pub fn looks_like_damage(text: &str) -> bool {
 }
 
 /// Whether a line outside all ops, which is not taken for one, may be one all the same.
-pub fn is_doubtful(text: &str, is_right_after_op: bool) -> bool {
+pub fn is_doubtful(text: &str, names: &OpNames<'_>, is_right_after_op: bool) -> bool {
     let line = first_line(text);
     let has_signs_of_ir = || {
         let mut tokens = lex(line).map(|(kind, ..)| kind);
@@ -48,11 +61,9 @@ pub fn is_doubtful(text: &str, is_right_after_op: bool) -> bool {
     };
     match peek(line, op_name) {
         Some((OpName::Dotted(word), rest)) if rest.is_empty() || rest.starts_with([' ', '(', '[', '<']) => {
-            let leads_ops = || {
-                let below = &text[..text.floor_char_boundary(MAX_JUDGED_BYTES * 10)];
-                dialect_of(word).is_some_and(|dialect| below.contains(&format!("= {dialect}.")))
-            };
-            !is_sentence(rest) && (is_right_after_op || has_signs_of_ir() || leads_ops())
+            let is_of_file =
+                is_right_after_op && dialect_of(word).is_some_and(|dialect| names.has_seen_dialect(dialect));
+            is_of_file || (!is_sentence(rest) && (is_right_after_op || has_signs_of_ir()))
         }
         Some((OpName::Bare(_), rest)) => rest.starts_with(" %") && !is_sentence(rest) && has_signs_of_ir(),
         _ => peek(line, assignment).is_some(),
