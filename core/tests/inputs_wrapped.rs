@@ -115,7 +115,7 @@ fn pretty_locations() {
     let ir = from_text(
         r#"#loc2 = <stdin>:6:14
 my.f @f(%a: i8 <stdin>:6:14, %b: i1 [unknown]) {
-  my.check %b, "text" "name"
+  my.check %b, "text" "name"  
   %c = my.add %a : i8 <"m">[/x/y-z.py:1:2 to 5:6, #loc2]
  at "outer"(C:\w.py:2:2)
 } #loc

@@ -89,6 +89,7 @@ fn rules_as_people_save_them() {
         RULES.replace("&grain ; %grain at $speed\n", "").replace("&grain", "%grain at $speed").replace('\n', "\n    ");
     for saved in [
         format!("\u{feff}{}", RULES.replace('\n', "\r\n")),
+        RULES.replace('\n', "\r"),
         RULES.replace(' ', "\t"),
         RULES.replace(" ;", ";"),
         RULES.replace("readonly\n", "readonly # why\n"),

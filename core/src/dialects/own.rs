@@ -27,7 +27,7 @@ impl RuleFile {
     pub const ENDING: &str = ".rules";
 
     pub fn new(name: String, bytes: &[u8]) -> Self {
-        Self { name, text: encoding_rs::UTF_8.decode(bytes).0.into() }
+        Self { name, text: encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n") }
     }
 }
 

@@ -127,7 +127,7 @@ impl<'a> Splitter<'a> {
         if let Some(op) = message.strip_prefix(QUOTE) {
             return Some(self.quoted_op(index, op));
         }
-        let is_caret = |line: &str| line.contains('^') && line.chars().all(|c| " \t\r\n^~|".contains(c));
+        let is_caret = |line: &str| line.contains('^') && line.chars().all(|c| c.is_whitespace() || "^~|".contains(c));
         let op = op_at_end_of(message);
         let end = if op.is_some() { self.last_line_of_op(index) } else { index };
         let last = if is_caret(self.line(end + 2)) { end + 2 } else { end };

@@ -112,7 +112,7 @@ impl<'a> Rewriter<'a> {
     fn trailing_location(&mut self, is_in_argument: bool) -> bool {
         let (at, count) = (self.at, self.edits.len());
         let is_whole = self.swap("", "loc(") && self.location(0) && self.swap("", ")");
-        let rest = self.rest();
+        let rest = self.rest().trim_start_matches([' ', '\t']);
         let is_last =
             rest.is_empty() || rest.starts_with(['\n', '\r']) || (is_in_argument && rest.starts_with([',', ')']));
         if !(is_whole && is_last) {

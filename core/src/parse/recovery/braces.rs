@@ -10,6 +10,9 @@ use crate::text::tokens::{after_trivia, token, value};
 use crate::text::types::{Type, is_builtin_keyword};
 use crate::text::{TokenKind, peek};
 
+/// Keeps the time linear for an op with very many braces.
+const MAX_SIGNATURE_TOKENS: usize = 500;
+
 /// What the text after a `{` looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Brace<'a> {
@@ -51,7 +54,8 @@ pub fn opens_region<'a>(statement: &Statement, stream: &Stream<'a>, names: &OpNa
             // A list has commas between its lines, and does not use the parameters of the op that it is in.
             let is_parameter = |name: &str| {
                 let tokens = statement.view(stream.text());
-                (0..tokens.list.len()).any(|index| tokens.is(index, name) && tokens.is(index + 1, ":"))
+                (0..tokens.list.len().min(MAX_SIGNATURE_TOKENS))
+                    .any(|index| tokens.is(index, name) && tokens.is(index + 1, ":"))
             };
             let (line, next) = rest.split_once('\n').unwrap_or((rest, ""));
             let is_one_of_lines = !line.trim_ascii_end().ends_with([',', '}', '{', '(', '[', '<'])
