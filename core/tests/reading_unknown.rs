@@ -71,6 +71,14 @@ fn a_rule_never_overrules_the_text() {
 }
 
 #[test]
+fn the_function_type_of_an_unknown_user_beats_a_fixed_type() {
+    check(
+        "%a = handshake.source\nvat.watch %a : (!fork.control) -> ()",
+        "1 %a: !fork.control = handshake.source\n2 vat.watch(%a)",
+    );
+}
+
+#[test]
 fn bare_names_belong_to_the_dialect_around_them() {
     check(
         "vat.func @f(%x: i1) {

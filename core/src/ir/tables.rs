@@ -84,8 +84,10 @@ pub struct TypeKey {
 pub enum Certainty {
     #[default]
     Guessed,
-    /// It follows from a rule, or from a convention that printers keep.
+    /// It follows from a rule, which may have been written for another version of the op.
     Implied,
+    /// The text gives it, by a convention that printers keep.
+    Shown,
     /// The text gives it, in a syntax that is known.
     Stated,
 }

@@ -38,8 +38,8 @@ impl<'a> Trust<'a> {
         let has_every_type = operands == op.reading.operands.len() && results == op.input.result_count;
         let of_written = match pattern.subject {
             Subject::Op => Certainty::Stated,
-            Subject::Family if results == 0 || results == op.input.result_count => Certainty::Implied,
-            Subject::UnseenOp if has_every_type => Certainty::Implied,
+            Subject::Family if results == 0 || results == op.input.result_count => Certainty::Shown,
+            Subject::UnseenOp if has_every_type => Certainty::Shown,
             _ => Certainty::Guessed,
         };
         // A type that the pattern has no spelling for is a sign of a fork.

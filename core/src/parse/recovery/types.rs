@@ -59,7 +59,7 @@ fn signature(op: &mut ReadOp<'_>, tokens: OpTokens<'_>) -> Option<Signature> {
 /// Takes the types that the op gives its operands, unless what is known of those speaks against it.
 pub fn read_operand_types(op: &mut ReadOp<'_>, tokens: OpTokens<'_>) {
     let known = Vec::from_iter(op.reading.operands.iter().map(|it| op.input.mentions[it.mention].ty));
-    if known.iter().all(|ty| ty.exact().is_some()) {
+    if known.iter().all(|ty| ty.certainty >= Certainty::Shown) {
         return;
     }
     let mut lists = typed_lists(op, tokens);
@@ -70,17 +70,17 @@ pub fn read_operand_types(op: &mut ReadOp<'_>, tokens: OpTokens<'_>) {
     }
     guess_buffer(op, tokens);
     for (first, types) in lists {
-        // A function type has the order of the generic form. A guess that is in another place of it is a sign that
+        // A function type has the order of the generic form. A type that is in another place of it is a sign that
         // the text has not.
         let agrees = |(known, &ty): (&TypeClaim, &StringId)| match known.text {
             Some(other) if other != ty => {
-                known.exact().is_none() && !types.iter().take(MAX_COMPARED).any(|&it| it == other)
+                known.certainty < Certainty::Shown && !types.iter().take(MAX_COMPARED).any(|&it| it == other)
             }
             _ => true,
         };
         if known[first..].iter().zip(&types).all(agrees) {
             for (operand, &ty) in op.reading.operands[first..].iter_mut().zip(&types) {
-                operand.ty = TypeClaim::new(Some(ty), Certainty::Implied);
+                operand.ty = TypeClaim::new(Some(ty), Certainty::Shown);
             }
         }
     }
@@ -146,7 +146,7 @@ pub fn read_result_types(op: &mut ReadOp<'_>, tokens: OpTokens<'_>) {
             .top_level()
             .any(|index| tokens.is(index, "(") && tokens.is(index + 1, ")") && !tokens.follows(index, ":"));
     let fits = is_whole && types.len() == count && signature(op, tokens).is_some_and(|it| it.arrow == mark);
-    let certainty = if fits && !may_be_function { Certainty::Implied } else { Certainty::Guessed };
+    let certainty = if fits && !may_be_function { Certainty::Shown } else { Certainty::Guessed };
     if let [only] = types[..] {
         // What is loaded is no buffer but what that holds.
         let held = accessed_buffer(op, tokens).and_then(|ty| TypeFunctions::of(op).held_by(op.strings.resolve(ty)?));
