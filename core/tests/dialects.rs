@@ -172,3 +172,14 @@ fn a_name_in_scope_before_an_equals_sign_is_an_operand() {
 3     my.use(%p)",
     );
 }
+
+#[test]
+fn openmp_clauses_with_an_attribute_for_each_operand() {
+    check(
+        "func.func @f(%p: !llvm.ptr) {\n  omp.single copyprivate(%p -> @copy : !llvm.ptr) {\n  }\n  omp.task depend(taskdependin -> %p : !llvm.ptr) {\n  }\n}",
+        "
+1 func.func ^(%p: !llvm.ptr) {sym_name=@f, function_type}
+2   omp.single(copyprivate_vars=%p) {copyprivate_syms=[@copy]}
+4   omp.task(depend_vars=%p) {depend_kinds=[taskdependin]}",
+    );
+}
