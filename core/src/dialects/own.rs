@@ -11,7 +11,7 @@ use super::rule_set::{RuleSet, dialect};
 use super::{Facts, Registry, Trait, Words};
 use crate::base::{clip, thousands};
 
-/// These bound the time that any rules can take to compile. All of LLVM's dialects need a quarter of each.
+/// These bound the time that any rules can take to compile.
 const MAX_BYTES: usize = 2_000_000;
 const MAX_STEPS: usize = 2_000_000;
 const MAX_RULE_BYTES: usize = 50_000;

@@ -30,7 +30,7 @@ pub fn dialect(name: &str) -> &str {
 }
 
 /// Whether a name with a star covers another.
-pub fn covers(starred: &str, name: &str) -> bool {
+fn covers(starred: &str, name: &str) -> bool {
     let parts = starred.split_once('*');
     parts.is_some_and(|(before, after)| name.strip_prefix(before).is_some_and(|rest| rest.ends_with(after)))
 }
@@ -42,7 +42,7 @@ impl RuleSet {
         let (mut macros, mut starred) = (Macros::default(), FxHashMap::<_, Vec<_>>::default());
         for (index, rule) in text.lines().enumerate() {
             let (own_names, body) =
-                rule.split_once(';').ok_or((index, "this rule has no `;` after its names".into()))?;
+                rule.split_once(';').ok_or_else(|| (index, "this rule has no `;` after its names".into()))?;
             for name in own_names.split_ascii_whitespace() {
                 if let Some(head) = name.strip_prefix('&') {
                     macros.define(head, body);

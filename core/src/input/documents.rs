@@ -6,7 +6,7 @@ use super::chunks::join_split_ops;
 use super::dump_extent::DumpExtent;
 use super::{DumpHeader, llvm_ir};
 use crate::base::Span;
-use crate::text::operations::{OpName, assignment, op_name};
+use crate::text::operations::{OpName, is_clear_assignment, op_name};
 use crate::text::peek;
 
 /// A chunk between `// -----` lines, a dump of a pass log, a fenced block, or an op that a diagnostic quotes.
@@ -180,10 +180,7 @@ impl<'a> Splitter<'a> {
 /// `%0 = "a.b"() : () -> i1` in `failed to legalize: %0 = "a.b"() : () -> i1`.
 fn op_at_end_of(message: &str) -> Option<&str> {
     let mut ends = message.match_indices(": ").take(8).map(|(at, _)| &message[at + 2..]);
-    ends.find(|end| match peek(end, assignment) {
-        Some((name, _)) => !matches!(name, OpName::Bare(_)),
-        None => matches!(peek(end, op_name), Some((OpName::Quoted, _))),
-    })
+    ends.find(|end| is_clear_assignment(end) || matches!(peek(end, op_name), Some((OpName::Quoted, _))))
 }
 
 /// The place and the message of `FILE:LINE:COLUMN: error: message` or `loc(...): note: message`.

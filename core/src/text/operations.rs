@@ -4,7 +4,7 @@ use winnow::combinator::{alt, delimited, opt, preceded, separated, terminated};
 use winnow::prelude::*;
 
 use super::tokens::{digits, string, trivia, value_name, word};
-use super::{Expected, Parsed};
+use super::{Expected, Parsed, peek};
 
 /// How an op's name is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,11 @@ pub fn results<'a>(each: impl FnMut((&'a str, Option<&'a str>))) -> impl Parser<
 /// If it fails, the input is left after the list of names.
 pub fn assignment<'a>(input: &mut &'a str) -> Parsed<OpName<'a>> {
     preceded((results(drop), trivia), op_name).parse_next(input)
+}
+
+/// Whether the text can only be the start of an op with results.
+pub fn is_clear_assignment(text: &str) -> bool {
+    matches!(peek(text, assignment), Some((OpName::Quoted | OpName::Dotted(_), _)))
 }
 
 /// `arith` for `arith.addf`; `None` for a name with no dot.

@@ -298,9 +298,9 @@ impl<'a> Classes<'a> {
         let looks_like_writer =
             op.has(Trait::Writes) || op.declares_effects() || is_idle(op) || self.gives_only_tokens(op);
         let access = |(handle, name): (u32, Option<&str>)| {
-            let is_memory = self.signs(handle).is_buffer || looks_like_writer || op.facts().writes(name);
-            let may_write =
-                is_memory && (op.facts().writes(name) || !(is_call || is_load)) && !op.facts().only_reads(name);
+            let is_memory = self.signs(handle).is_buffer || looks_like_writer;
+            let seems_to_write = is_memory && !is_call && !is_load;
+            let may_write = (op.facts().writes(name) || seems_to_write) && !op.facts().only_reads(name);
             Access { class: self.find(handle), may_read: !is_store, may_write }
         };
         taken.into_iter().map(access).collect()

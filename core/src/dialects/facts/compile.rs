@@ -41,11 +41,10 @@ impl Facts {
         let is_among = |list: &[Declared], name: &str| list.iter().any(|it| **all.slot_name(it.slot) == *name);
         let in_pattern = |name: &str| {
             let slot = all.slot_named(name);
-            slot.is_some() && all.patterns.iter().flat_map(|pattern| &pattern.steps).any(|step| step.slot() == slot)
+            slot.is_some() && all.steps().any(|step| step.slot() == slot)
         };
         let is_operand = |name: &str| all.operands().map_or_else(|| in_pattern(name), |list| is_among(list, name));
-        let steps = self.patterns.iter().flat_map(|pattern| &pattern.steps);
-        let taken = steps.filter_map(|step| if let Step::Operand(slot) = *step { Some(slot) } else { None });
+        let taken = self.steps().filter_map(|step| if let Step::Operand(slot) = *step { Some(slot) } else { None });
         let listed = [&self.read_operands, &self.written_operands, &self.fixed_operands].into_iter().flatten();
         let mut operands = taken.map(|slot| &**self.slot_name(slot)).chain(listed.map(String::as_str));
         if let Some(name) = operands.find(|name| !name.starts_with('_') && !is_operand(name)) {
@@ -62,18 +61,22 @@ impl Facts {
         let mut ruled = self.type_rules.iter().flat_map(TypeRule::slots).map(name_of);
         // The type that a pattern takes must be of something, or a rule must use it.
         let is_used = |name: &str| {
-            let (slot, mut steps) = (all.slot_named(name), all.patterns.iter().flat_map(|pattern| &pattern.steps));
-            steps.any(|step| step.slot() == slot && !matches!(step, Step::Type(..)))
+            let slot = all.slot_named(name);
+            all.steps().any(|step| step.slot() == slot && !matches!(step, Step::Type(..)))
                 || all.type_rules.iter().flat_map(TypeRule::slots).any(|own| Some(own) == slot)
         };
-        let steps = self.patterns.iter().flat_map(|pattern| &pattern.steps);
         let mut typed =
-            steps.filter_map(|step| if let Step::Type(slot, _) = *step { Some(name_of(slot)) } else { None });
+            self.steps().filter_map(|step| if let Step::Type(slot, _) = *step { Some(name_of(slot)) } else { None });
         let stray = ruled.find(|name| !is_of_op(name) && !in_pattern(name) && !is_attribute(name));
         match stray.or_else(|| typed.find(|name| !is_of_op(name) && !is_used(name))) {
             Some(name) => Err(format!("`{name}` is no operand, result or attribute of this op; its results are r")),
             None => Ok(()),
         }
+    }
+
+    /// Of all its patterns.
+    fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.patterns.iter().flat_map(|pattern| &pattern.steps)
     }
 
     /// [`Self::check_size`] tells whether there were too many.

@@ -6,7 +6,7 @@
 use super::{Edit, Lines};
 use crate::base::Span;
 use crate::input::split_diagnostic;
-use crate::text::operations::{OpName, assignment, op_name};
+use crate::text::operations::{OpName, is_clear_assignment, op_name};
 use crate::text::peek;
 use crate::text::types::Type;
 
@@ -16,7 +16,8 @@ const MAX_MARKS: usize = 8;
 
 pub fn find(lines: Lines<'_>) -> Vec<Edit> {
     let has_plain_ir = lines.has_plain_ir();
-    let prefix_of = |(index, line): (usize, &'_ str)| -> Option<usize> {
+    let prefix_of = |index: usize| {
+        let line = lines.get(index);
         // A log quotes single ops in its messages. Those count only if there is nothing better.
         let opens_region = line.trim_ascii_end().ends_with('{');
         let prefix = (opens_region || !has_plain_ir).then(|| before_op(line)).flatten()?;
@@ -24,12 +25,9 @@ pub fn find(lines: Lines<'_>) -> Vec<Edit> {
         let is_shared = below.any(|index| length_in(lines.get(index), prefix).is_some());
         // A logger marks only the first line of a message.
         let is_of_logger = !line.starts_with([' ', '\t']) && prefix.ends_with([':', ']', '-']);
-        (!opens_region || is_shared || is_of_logger).then_some(index)
+        (!opens_region || is_shared || is_of_logger).then_some(prefix)
     };
-    let Some(prefix) = lines.iter().enumerate().find_map(prefix_of).and_then(|index| before_op(lines.get(index)))
-    else {
-        return Vec::new();
-    };
+    let Some(prefix) = (0..lines.starts.len()).find_map(prefix_of) else { return Vec::new() };
     let (mut edits, mut previous) = (Vec::new(), None);
     for (index, line) in lines.iter().enumerate() {
         let Some(length) = length_in(line, prefix) else { continue };
@@ -73,7 +71,7 @@ fn starts_op(text: &str) -> bool {
         Some((_, rest)) => {
             rest.starts_with([' ', '%', ')', '(']) && !is_separator(rest) && rest.trim_ascii_end().ends_with('{')
         }
-        None => matches!(peek(text, assignment), Some((OpName::Quoted | OpName::Dotted(_), _))),
+        None => is_clear_assignment(text),
     }
 }
 

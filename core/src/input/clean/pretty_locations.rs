@@ -39,8 +39,10 @@ pub fn find(lines: Lines<'_>) -> Vec<Edit> {
         }
         first = last + 1;
     }
-    for line in lines.iter().skip(first).take(if first > 0 { usize::MAX } else { 0 }) {
-        rewriter.alias(lines.span_of(line));
+    if first > 0 {
+        for index in first..lines.starts.len() {
+            rewriter.alias(lines.span_of(lines.get(index)));
+        }
     }
     rewriter.edits
 }

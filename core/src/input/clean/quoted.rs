@@ -2,7 +2,7 @@
 
 use super::{Edit, Lines};
 use crate::base::Span;
-use crate::text::operations::{OpName, assignment, op_name};
+use crate::text::operations::{OpName, is_clear_assignment, op_name};
 use crate::text::peek;
 
 pub fn find(lines: Lines<'_>) -> Vec<Edit> {
@@ -55,7 +55,7 @@ fn strings(mut line: &str) -> impl Iterator<Item = &str> {
 fn holds_ir(string: &str) -> bool {
     string.split("\\n").skip(1).map(str::trim_ascii_start).any(|line| {
         let is_generic = line.starts_with('%') && line.contains("= \\\"");
-        is_generic || matches!(peek(line, assignment), Some((OpName::Quoted | OpName::Dotted(_), _)))
+        is_generic || is_clear_assignment(line)
     }) || (string.starts_with("module ") && string.contains("{\\n"))
 }
 

@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 
-use super::starts::{could_start_op, is_clear_assignment, is_cut_off_result};
+use super::starts::{could_start_op, is_cut_off_result};
 use crate::dialects::{Trait, Words};
 use crate::parse::op_names::OpNames;
 use crate::parse::statement::Statement;
 use crate::parse::stream::Stream;
 use crate::text::aliases::alias_head;
 use crate::text::blocks::block_header;
-use crate::text::operations::{OpName, op_name};
+use crate::text::operations::{OpName, is_clear_assignment, op_name};
 use crate::text::tokens::{after_trivia, token};
 use crate::text::types::{Type, is_builtin_keyword, is_scalar_keyword};
 use crate::text::{TokenKind, metadata, peek};

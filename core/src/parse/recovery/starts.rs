@@ -70,11 +70,6 @@ pub fn is_doubtful(text: &str, names: &OpNames<'_>, is_right_after_op: bool) -> 
     }
 }
 
-/// Whether the text can only be the start of an op with results.
-pub fn is_clear_assignment(text: &str) -> bool {
-    matches!(peek(text, assignment), Some((OpName::Quoted | OpName::Dotted(_), _)))
-}
-
 /// Whether the text could be the start of an op with no results, in a line of its own.
 pub fn could_start_op(text: &str) -> bool {
     peek(text, op_name).is_some_and(|(_, rest)| !after_trivia(rest).starts_with('='))
@@ -107,7 +102,7 @@ fn is_convincing_op<'a>(text: &'a str, is_known: impl Fn(&'a str) -> bool) -> bo
                 || is_declaration
                 || names_something
                 || has_text_or_body
-                || (is_known(word) && !is_sentence(line) && may_follow_name)
+                || (may_follow_name && !is_sentence(line) && is_known(word))
         }
         OpName::Bare(word) => {
             let starts_with_literal = next.starts_with(|first: char| first.is_ascii_digit() || "\"-".contains(first));

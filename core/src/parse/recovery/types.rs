@@ -89,14 +89,20 @@ pub fn read_operand_types(op: &mut ReadOp<'_>, tokens: OpTokens<'_>) {
 /// The types after the colon of an op with no results, if there is one for each operand and all but one are known.
 fn own_list(op: &mut ReadOp<'_>, tokens: OpTokens<'_>, known: &[TypeClaim]) -> Option<Vec<StringId>> {
     let is_all_but_one = known.iter().filter(|ty| ty.exact().is_none()).count() == 1;
-    let colon = last_mark(tokens, &[":"]).filter(|_| op.input.result_count == 0 && is_all_but_one)?;
+    if op.input.result_count > 0 || !is_all_but_one {
+        return None;
+    }
+    let colon = last_mark(tokens, &[":"])?;
     let (types, end) = bare_list_at(op, tokens, colon + 1);
     (types.len() == known.len() && !tokens.is(colon + 1, "(") && tokens.kind(end) == TokenKind::End).then_some(types)
 }
 
 /// The one type after the colon, if it is a buffer's and the op's name says that it loads or stores.
 fn accessed_buffer(op: &mut ReadOp<'_>, tokens: OpTokens<'_>) -> Option<StringId> {
-    let colon = last_mark(tokens, &[":"]).filter(|_| op.facts.has(Trait::Load) || op.facts.has(Trait::Store))?;
+    if !op.facts.has(Trait::Load) && !op.facts.has(Trait::Store) {
+        return None;
+    }
+    let colon = last_mark(tokens, &[":"])?;
     let (ty, end) = op.type_at(tokens, colon + 1)?;
     let name = without_parameters(op.input.resolve_alias(op.strings.resolve(ty)?));
     let is_buffer = name == "memref" || (name.starts_with('!') && op.registry.facts(name).has(Trait::Buffer));
